@@ -1,0 +1,114 @@
+// Package engine defines what a search algorithm is, and runs one: settings,
+// the step interface and the stop rules. The algorithms live in the packages below it.
+package engine
+
+import (
+	"context"
+	"math"
+
+	"frontload/model"
+)
+
+// A Method is one value of --algorithm.
+type Method struct {
+	Name    string
+	Title   string
+	Meaning string
+	// Settings lists the method's own settings; see also Common.
+	Settings []*Setting
+	// Steps is how long it runs when neither generations nor a time limit is set.
+	// Zero means until it stops by itself.
+	Steps int
+	// Deterministic says that the seed makes no difference.
+	Deterministic bool
+	// New returns generation 0, which may have a best order already. It fails if
+	// the settings are too large for the problem, and may fail if ctx is cancelled.
+	New func(ctx context.Context, p *model.Problem, s Settings) (Algorithm, error)
+	// Finish, if set, turns the best order into the one to hand out. Its loss is no higher.
+	Finish func(p *model.Problem, best model.Order) model.Order
+}
+
+// An Algorithm is a seeded search in progress. It owns no goroutine between steps,
+// reads no clock and knows no screen. Every order it reports obeys the problem's pins.
+type Algorithm interface {
+	// Step does one generation. If ctx is cancelled it may return ctx's error early,
+	// and must then leave things so that later steps give what they would have given.
+	// A step that does not watch ctx takes a few milliseconds at most.
+	Step(ctx context.Context) error
+	// Report returns the live record of progress. Embedding Progress provides it.
+	Report() *Progress
+}
+
+// An Adjuster takes new settings or pins mid-run and keeps its state. Other algorithms
+// are started again. Only p's Layout ever differs. When it does, Progress has been reset
+// to the former best order, repaired. An error leaves the algorithm as it was.
+type Adjuster interface {
+	Adjust(p *model.Problem, s Settings) error
+}
+
+// An Adopter can continue from an order found elsewhere. The order obeys the pins,
+// has been offered to Progress, and is not the algorithm's to keep or change.
+type Adopter interface {
+	Adopt(order model.Order)
+}
+
+// A Gauger shows its inner state.
+type Gauger interface {
+	Gauges() []Gauge
+}
+
+// A Gauge is one labelled reading, drawn as a bar.
+type Gauge struct {
+	Label, Text string
+	// Fill is from 0 to 1.
+	Fill float64
+}
+
+// A Stop is the reason why a search ended. It is empty while the search runs.
+type Stop string
+
+// The reasons to stop.
+const (
+	StopStagnancy   Stop = "stagnancy"
+	StopGenerations Stop = "generations"
+	StopTime        Stop = "time"
+	StopTarget      Stop = "target"
+	StopOptimal     Stop = "optimal"   // the order is proven optimal
+	StopConverged   Stop = "converged" // the algorithm has nothing left to try
+	StopWork        Stop = "work"      // its own allowance of work or memory is spent
+	StopInterrupted Stop = "interrupted"
+)
+
+// Progress is what an algorithm has found so far. The zero value has found nothing.
+type Progress struct {
+	// Best is the best order so far. Its memory is reused: copy it to keep it.
+	Best model.Order
+	Loss float64
+	// Mean and Worst are losses among the orders of the last step, where Spread is set.
+	Mean, Worst float64
+	Spread      bool
+	// Evaluations counts the orders and moves scored.
+	Evaluations int64
+	// Floor, where Bounded is set, is a loss that no order goes below, with or without pins.
+	// The ceiling is 1 - Floor.
+	Floor   float64
+	Bounded bool
+	// Stop is set by an algorithm that has ended by itself. StopOptimal claims that
+	// no order that obeys the pins beats Best.
+	Stop Stop
+}
+
+// Report returns p.
+func (p *Progress) Report() *Progress { return p }
+
+// Offer keeps a copy of order if it is the first or the best so far, and reports whether it did.
+func (p *Progress) Offer(order model.Order, loss float64) bool {
+	if p.Best != nil && !Better(loss, p.Loss) {
+		return false
+	}
+	p.Best, p.Loss = append(p.Best[:0], order...), loss
+	return true
+}
+
+// Better reports whether loss a is below loss b by more than rounding explains.
+func Better(a, b float64) bool { return a < b-1e-13*math.Abs(b) }
