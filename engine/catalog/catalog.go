@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"frontload/engine"
+	"frontload/engine/auto"
 	"frontload/engine/greedy"
 )
 
 // Methods lists every algorithm, in the order in which they are shown.
 var Methods = []*engine.Method{
+	auto.Method,
 	greedy.Ratio,
 }
 
