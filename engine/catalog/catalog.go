@@ -6,12 +6,14 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/auto"
+	"frontload/engine/genetic"
 	"frontload/engine/greedy"
 )
 
 // Methods lists every algorithm, in the order in which they are shown.
 var Methods = []*engine.Method{
 	auto.Method,
+	genetic.Method,
 	greedy.Ratio,
 }
 
