@@ -14,6 +14,8 @@ import (
 var Methods = []*engine.Method{
 	auto.Method,
 	genetic.Method,
+	greedy.Total,
+	greedy.Additional,
 	greedy.Ratio,
 }
 

@@ -1,0 +1,120 @@
+package greedy
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"frontload/engine"
+	"frontload/model"
+	"frontload/model/modeltest"
+)
+
+func TestMain(m *testing.M) { modeltest.Main(m) }
+
+// checkChoices fails unless each test has the best ratio of those allowed.
+func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Order) {
+	placer, set := p.Layout.NewPlacer(), p.NewSet()
+	best := func() (test int32, ratio float64) {
+		for u := range int32(p.Tests()) {
+			if r := float64(p.Gain(set, u)) / cost[u]; placer.Allows(u) && r > ratio {
+				test, ratio = u, r
+			}
+		}
+		return test, ratio
+	}
+	for i, test := range order {
+		if _, forced := placer.Forced(); !forced {
+			if _, ratio := best(); ratio == 0 && p.Layout.Empty() {
+				clear(set)
+			}
+			if want, ratio := best(); ratio > 0 && want != test {
+				t.Fatalf("position %d of %v should hold %d", i, order, want)
+			}
+		}
+		placer.Place(test)
+		p.Add(set, test)
+	}
+}
+
+func TestEachPickIsTheBest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := modeltest.Suite(t, 25)
+		p := s.CE()
+		checkChoices(t, p, p.Cost, Tail(p, ByRatio(p)))
+		checkChoices(t, p, unitCosts(p), byAdditional(p))
+		if !slices.IsSortedFunc(byTotal(p), func(a, b int32) int { return len(s.Tests[b].Covers) - len(s.Tests[a].Covers) }) {
+			t.Fatalf("total greedy gave %v", byTotal(p))
+		}
+		p = modeltest.Pinned(t, s, modeltest.Pins(t, s))
+		checkChoices(t, p, p.Cost, ByRatio(p))
+	})
+}
+
+func TestMethodsObeyPins(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := modeltest.Suite(t, 25)
+		pins := modeltest.Pins(t, s)
+		for _, m := range []*engine.Method{Total, Additional, Ratio} {
+			search, err := engine.Solve(t.Context(), m, modeltest.Pinned(t, s, pins), nil)
+			if err != nil || search.Stop != engine.StopConverged || !modeltest.Obeys(s, pins, search.Order()) {
+				t.Fatalf("%s: %v, %v", m.Name, search, err)
+			}
+		}
+	})
+}
+
+func TestTailKeepsHeadLossAndPins(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := modeltest.Suite(t, 25)
+		pins := modeltest.Pins(t, s)
+		p := modeltest.Pinned(t, s, pins)
+		order := p.Layout.Repaired(rapid.Permutation(model.Identity(p.Tests())).Draw(t, "order"))
+		got, head := Tail(p, order), Head(p, order)
+		if !modeltest.Obeys(s, pins, got) || !slices.Equal(got[:head], order[:head]) || math.Abs(p.Loss(got)-p.Loss(order)) > 1e-14 {
+			t.Fatalf("%v became %v", order, got)
+		}
+	})
+}
+
+func TestTailIsOrderedBeforeALastTestThatAddsCoverage(t *testing.T) {
+	s := modeltest.New([]float64{1, 2, 3, 1}, []int{1, 2, 3}, []int{1}, []int{1, 2, 3}, []int{4})
+	p := modeltest.Pinned(t, s, model.Pins{Last: []string{"t4"}})
+	if got := Tail(p, ByRatio(p)); !slices.Equal(got, model.Order{0, 2, 1, 3}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFillerIsTheTestThatAnotherWaitsFor(t *testing.T) {
+	s := modeltest.New([]float64{1, 5, 1}, nil, nil, []int{1})
+	p := modeltest.Pinned(t, s, model.Pins{Before: [][2]string{{"t2", "t3"}}})
+	if got := ByRatio(p); !slices.Equal(got, model.Order{1, 2, 0}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+// copies returns n tests of two kinds, which make n/2 rounds. The later a test, the cheaper.
+func copies(n int) *model.Problem {
+	seconds, covers := make([]float64, n), make([][]int, n)
+	for i := range n {
+		seconds[i], covers[i] = float64(2*n-i), []int{i % 2}
+	}
+	return modeltest.New(seconds, covers...).CE()
+}
+
+func TestTailPastItsAllowance(t *testing.T) {
+	p := copies(5000)
+	got := Tail(p, ByRatio(p))
+	if slices.Reverse(got); !slices.Equal(got, model.Identity(5000)) {
+		t.Error("the tail is not cheapest first")
+	}
+}
+
+func BenchmarkTailOfCopies(b *testing.B) {
+	p := copies(100_000)
+	for b.Loop() {
+		Tail(p, ByRatio(p))
+	}
+}
