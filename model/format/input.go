@@ -1,0 +1,117 @@
+package format
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A place is a line of a file, or the whole file if line is 0.
+type place struct {
+	path string
+	line int
+}
+
+func (p place) String() string {
+	if p.line == 0 {
+		return p.path
+	}
+	return fmt.Sprintf("%s:%d", p.path, p.line)
+}
+
+func (p place) errorf(format string, args ...any) error { return p.wrap(fmt.Errorf(format, args...)) }
+
+// wrap says where err happened, unless it is nil or says so already.
+func (p place) wrap(err error) error {
+	if _, placed := errors.AsType[*placedError](err); placed || err == nil {
+		return err
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	return &placedError{p, err}
+}
+
+type placedError struct {
+	at  place
+	err error
+}
+
+func (e *placedError) Error() string { return fmt.Sprintf("%s: %v", e.at, e.err) }
+func (e *placedError) Unwrap() error { return e.err }
+
+// quote shows a user's text in a message: escaped, and cut short if it is long.
+func quote[Text string | []byte](text Text) string {
+	const most = 200
+	if len(text) > most {
+		return strconv.Quote(string(text[:most])) + "..."
+	}
+	return strconv.Quote(string(text))
+}
+
+const headSize = 64 << 10
+
+// An input is an open file, as text.
+type input struct {
+	io.Reader
+	ctx  context.Context
+	path string
+	// head is the start of the text, for telling formats apart. The first Read spoils it.
+	head     []byte
+	progress func(float64)
+}
+
+func (in *input) at(line int) place { return place{in.path, line} }
+
+// withInput opens path for read. Reading fails once ctx ends. progress may be nil.
+func withInput(ctx context.Context, path string, progress func(float64), read func(*input) error) error {
+	if progress == nil {
+		progress = func(float64) {}
+	}
+	in := &input{ctx: ctx, path: path, progress: progress}
+	return in.at(0).wrap(in.use(read))
+}
+
+func (in *input) use(read func(*input) error) error {
+	f, err := os.Open(in.path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()                                             //nolint:errcheck // it is only read
+	defer context.AfterFunc(in.ctx, func() { _ = f.Close() })() // which also ends a wait on a pipe
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	raw := bufio.NewReaderSize(&meter{Reader: f, size: info.Size(), report: in.progress}, headSize)
+	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), headSize)
+	if in.head, err = text.Peek(headSize); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	in.Reader = text
+	return read(in)
+}
+
+// A meter reports each hundredth of a file as it is read.
+type meter struct {
+	io.Reader
+	size, done int64
+	report     func(float64)
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	before := m.done
+	if m.done += int64(n); m.done <= m.size && n > 0 && m.done*100/m.size > before*100/m.size {
+		m.report(float64(m.done) / float64(m.size))
+	}
+	return n, err
+}

@@ -1,0 +1,44 @@
+package format
+
+import (
+	"bytes"
+	"strconv"
+
+	"frontload/model"
+)
+
+// readLines reads a line for each test, listing its requirements. A test's id is its line number.
+func readLines(t *table, d *draft) error {
+	// Names such as f(a,b) hold commas, so spaces separate wherever there are any.
+	if first := t.first.text; t.sep != '\t' && bytes.Contains(bytes.TrimSpace(first), []byte(" ")) {
+		t.sep = ' '
+	}
+	err := d.gather(t, func(g *gatherer) rowFunc {
+		var id []byte
+		return func(line int, cells [][]byte) error {
+			id = strconv.AppendInt(id[:0], int64(line), 10)
+			g.test(id, line)
+			for _, c := range cells {
+				if n := len(c) - 1; n >= 0 && (c[n] == ',' || c[n] == ';') {
+					c = c[:n]
+				}
+				if len(c) > 0 {
+					g.cover(c)
+				}
+			}
+			return checkSize(line, 0, 0)
+		}
+	})
+	// An empty line is a test that covers nothing, unless it is at the end.
+	covering, origins := d.Tests, d.origins
+	d.Tests, d.origins = nil, nil
+	for i := 0; i < len(covering) && err == nil; {
+		line := len(d.Tests) + 1
+		test := model.Test{ID: strconv.Itoa(line)}
+		if origins[i].line == line {
+			test, i = covering[i], i+1
+		}
+		err = d.addTest(test, t.at(line))
+	}
+	return err
+}

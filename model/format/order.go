@@ -1,0 +1,54 @@
+package format
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"frontload/model"
+)
+
+// ReadOrder reads test ids, one a line. The order may leave tests out.
+func ReadOrder(path string, suite *model.Suite) (order model.Order, err error) {
+	err = withInput(context.Background(), path, nil, func(in *input) error {
+		text, err := io.ReadAll(in)
+		if err != nil {
+			return err
+		}
+		index, seenOn := suite.Index(), make([]int, len(suite.Tests))
+		for i, id := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
+			test, ok := index[id]
+			if !ok {
+				id = strings.TrimSpace(id)
+				test, ok = index[id]
+			}
+			switch {
+			case id == "":
+			case !ok:
+				return unknownTest(id, in.at(i+1))
+			case seenOn[test] > 0:
+				return listedTwice(id, in.at(seenOn[test]), in.at(i+1))
+			default:
+				order, seenOn[test] = append(order, test), i+1
+			}
+		}
+		if len(order) == 0 {
+			return in.at(0).errorf("no test is listed")
+		}
+		return nil
+	})
+	return order, err
+}
+
+func unknownTest(id string, origin place) error {
+	return origin.errorf("the suite has no test %s", quote(id))
+}
+
+// WriteOrder writes test ids, one a line.
+func WriteOrder(w io.Writer, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	_, err := io.WriteString(w, strings.Join(ids, "\n")+"\n")
+	return err
+}

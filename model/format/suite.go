@@ -1,0 +1,194 @@
+package format
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"frontload/model"
+)
+
+const suiteVersion = 1
+
+type suiteHead struct {
+	Version int            `json:"version"`
+	Name    string         `json:"name,omitempty"`
+	Unit    string         `json:"unit,omitempty"`
+	Untimed bool           `json:"untimed,omitempty"`
+	Project *model.Project `json:"project,omitempty"`
+}
+
+type suiteFile struct {
+	suiteHead
+	Requirements []requirementGroup `json:"requirements"`
+	Tests        []suiteTest        `json:"tests"`
+}
+
+// A requirementGroup is neighbouring requirements of one file. Each list has an entry for every one, or is left out.
+type requirementGroup struct {
+	File  string   `json:"file,omitempty"`
+	Names []string `json:"names,omitempty"`
+	Lines []int32  `json:"lines,omitempty"`
+	Ends  []int32  `json:"ends,omitempty"`
+}
+
+type suiteTest struct {
+	ID      string  `json:"id"`
+	Seconds float64 `json:"seconds"`
+	Note    string  `json:"note,omitempty"`
+	// Covers is unsigned varints, in pairs: how many requirements to skip, then how many are covered.
+	Covers []byte `json:"covers,omitempty"`
+}
+
+// WriteSuite writes a suite file, as WriteFile does, with a line for each test and each source file.
+func WriteSuite(path string, s *model.Suite) error {
+	tests := make([]suiteTest, len(s.Tests))
+	for i, t := range s.Tests {
+		tests[i] = suiteTest{t.ID, t.Seconds, t.Note, packCovers(t.Covers)}
+	}
+	return WriteFile(path, func(w io.Writer) error {
+		head, err := json.Marshal(suiteHead{suiteVersion, s.Name, s.Unit, s.Untimed, s.Project})
+		if err != nil {
+			return err
+		}
+		// WriteFile's buffer keeps a write error until the end.
+		fmt.Fprintf(w, "%s", head[:len(head)-1])
+		err = errors.Join(writeList(w, "requirements", groupRequirements(s.Requirements)), writeList(w, "tests", tests))
+		fmt.Fprintln(w, "}")
+		return err
+	})
+}
+
+func writeList[T any](w io.Writer, key string, items []T) error {
+	fmt.Fprintf(w, ",\n%q:[", key)
+	comma := ""
+	for _, item := range items {
+		text, err := json.Marshal(item)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "%s\n%s", comma, text)
+		comma = ","
+	}
+	fmt.Fprint(w, "\n]")
+	return nil
+}
+
+func groupRequirements(requirements []model.Requirement) (groups []requirementGroup) {
+	for i, r := range requirements {
+		if i == 0 || r.File != requirements[i-1].File {
+			groups = append(groups, requirementGroup{File: r.File})
+		}
+		g := &groups[len(groups)-1]
+		g.Names, g.Lines, g.Ends = append(g.Names, r.Name), append(g.Lines, r.Line), append(g.Ends, r.EndLine)
+	}
+	for i := range groups {
+		g := &groups[i]
+		if slices.Equal(g.Ends, g.Lines) {
+			g.Ends = nil
+		}
+		if slices.Max(g.Names) == "" {
+			g.Names = nil
+		} else if slices.Max(g.Lines) == 0 {
+			g.Lines = nil
+		}
+	}
+	return groups
+}
+
+func packCovers(covers []int32) (packed []byte) {
+	covers = slices.Clone(covers)
+	slices.Sort(covers)
+	for at := int32(0); len(covers) > 0; {
+		n := 1
+		for n < len(covers) && covers[n] == covers[n-1]+1 {
+			n++
+		}
+		packed = binary.AppendUvarint(binary.AppendUvarint(packed, uint64(covers[0]-at)), uint64(n))
+		at, covers = covers[n-1]+1, covers[n:]
+	}
+	return packed
+}
+
+// unpackCovers appends to covers. It reports whether packed is whole and stays within the requirements.
+func unpackCovers(covers []int32, packed []byte, requirements int) (_ []int32, ok bool) {
+	for at, covered := 0, false; len(packed) > 0 || covered; covered = !covered {
+		n, size := binary.Uvarint(packed)
+		if size <= 0 || n > uint64(requirements-at) {
+			return covers, false
+		}
+		for r := at; covered && r < at+int(n); r++ {
+			covers = append(covers, int32(r))
+		}
+		at, packed = at+int(n), packed[size:]
+	}
+	return covers, true
+}
+
+// ParseSuite reads the text of a suite file. name stands for its path in errors.
+func ParseSuite(name string, text []byte) (*model.Suite, error) {
+	d := &draft{path: name}
+	if err := d.parseSuite(text); err != nil {
+		return nil, err
+	}
+	return &d.Suite, nil
+}
+
+func readSuite(in *input, d *draft) error {
+	text, err := io.ReadAll(in)
+	if err != nil {
+		return err
+	}
+	return d.parseSuite(text)
+}
+
+func (d *draft) parseSuite(text []byte) error {
+	var file suiteFile
+	if err := decodeJSON(d.path, text, "suite file", suiteVersion, &file); err != nil {
+		return err
+	}
+	d.Suite = model.Suite{Name: file.Name, Unit: file.Unit, Untimed: file.Untimed, Project: file.Project}
+	origin := place{path: d.path}
+	for _, g := range file.Requirements {
+		if err := d.addGroup(g); err != nil {
+			return origin.wrap(err)
+		}
+	}
+	var covers []int32
+	pairs := 0
+	for _, t := range file.Tests {
+		var ok bool
+		if covers, ok = unpackCovers(covers[:0], t.Covers, len(d.Requirements)); !ok {
+			return origin.errorf("the coverage of the test %s is damaged", quote(t.ID))
+		}
+		if t.Seconds < 0 {
+			return origin.errorf("the time of the test %s is negative", quote(t.ID))
+		}
+		pairs += len(covers)
+		if err := checkSize(0, len(d.Requirements), pairs); err != nil {
+			return origin.wrap(err)
+		}
+		if err := d.addTest(model.Test{ID: t.ID, Seconds: t.Seconds, Note: t.Note, Covers: slices.Clone(covers)}, origin); err != nil {
+			return err
+		}
+	}
+	d.dropUncovered()
+	return d.checkRepeats()
+}
+
+func (d *draft) addGroup(g requirementGroup) error {
+	if g.Ends == nil {
+		g.Ends = g.Lines
+	}
+	n := max(len(g.Names), len(g.Lines))
+	if len(g.Names) != n && g.Names != nil || len(g.Lines) != n && g.Lines != nil || len(g.Ends) != n && g.Ends != nil {
+		return fmt.Errorf("the lists of requirements in %s differ in length", quote(g.File))
+	}
+	for i := range n {
+		d.Requirements = append(d.Requirements, model.Requirement{Name: cell(g.Names, i), File: g.File, Line: cell(g.Lines, i), EndLine: cell(g.Ends, i)})
+	}
+	return nil
+}
