@@ -19,7 +19,7 @@ func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Orde
 	placer, set := p.Layout.NewPlacer(), p.NewSet()
 	best := func() (test int32, ratio float64) {
 		for u := range int32(p.Tests()) {
-			if r := float64(p.Gain(set, u)) / cost[u]; placer.Allows(u) && r > ratio {
+			if r := perCost(p.Gain(set, u), cost[u]); placer.Allows(u) && r > ratio {
 				test, ratio = u, r
 			}
 		}

@@ -1,6 +1,7 @@
 package greedy
 
 import (
+	"math"
 	"slices"
 
 	"frontload/model"
@@ -13,6 +14,12 @@ type candidate struct {
 	test  int32
 }
 
+// perCost divides, and rounds away the last digits, so that 3 in 0.003 s ties with 1 in 0.001 s.
+func perCost(gain int, cost float64) float64 {
+	const dropped = 1 << 16
+	return math.Float64frombits((math.Float64bits(float64(gain)/cost) + dropped/2) &^ (dropped - 1))
+}
+
 func (a candidate) beats(b candidate) bool {
 	return a.ratio > b.ratio || a.ratio == b.ratio && a.test < b.test
 }
@@ -22,7 +29,7 @@ func ranked(p *model.Problem, cost []float64, tests model.Order) []candidate {
 	list, nothing := make([]candidate, 0, len(tests)), p.NewSet()
 	for _, t := range tests {
 		if gain := p.Gain(nothing, t); gain > 0 {
-			list = append(list, candidate{float64(gain) / cost[t], t})
+			list = append(list, candidate{perCost(gain, cost[t]), t})
 		}
 	}
 	slices.SortFunc(list, func(a, b candidate) int {
@@ -102,7 +109,7 @@ func (k *picker) pick() bool {
 			return false
 		}
 		gain := k.problem.Gain(k.covered, c.test)
-		switch ratio := float64(gain) / k.cost[c.test]; {
+		switch ratio := perCost(gain, k.cost[c.test]); {
 		case gain == 0:
 		case ratio < c.ratio:
 			k.fallen.push(candidate{ratio, c.test})
