@@ -10,7 +10,7 @@ import (
 	"frontload/model"
 )
 
-// The three greedy methods. Of tests that tie, each takes the earliest in the suite.
+// The three greedy methods. Of tests that tie, each takes the one that adds more, then the earliest.
 var (
 	Total      = method("greedy", "Total greedy", "takes the test that covers the most, whatever ran before", byTotal, nil)
 	Additional = method("additional", "Additional greedy", "takes the test that adds the most coverage", byAdditional, nil)

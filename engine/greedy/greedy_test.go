@@ -17,21 +17,21 @@ func TestMain(m *testing.M) { modeltest.Main(m) }
 // checkChoices fails unless each test has the best ratio of those allowed.
 func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Order) {
 	placer, set := p.Layout.NewPlacer(), p.NewSet()
-	best := func() (test int32, ratio float64) {
+	best := func() (best candidate) {
 		for u := range int32(p.Tests()) {
-			if r := perCost(p.Gain(set, u), cost[u]); placer.Allows(u) && r > ratio {
-				test, ratio = u, r
+			if c := rate(u, p.Gain(set, u), cost[u]); placer.Allows(u) && c.gain > 0 && c.beats(best) {
+				best = c
 			}
 		}
-		return test, ratio
+		return best
 	}
 	for i, test := range order {
 		if _, forced := placer.Forced(); !forced {
-			if _, ratio := best(); ratio == 0 && p.Layout.Empty() {
+			if best().gain == 0 && p.Layout.Empty() {
 				clear(set)
 			}
-			if want, ratio := best(); ratio > 0 && want != test {
-				t.Fatalf("position %d of %v should hold %d", i, order, want)
+			if want := best(); want.gain > 0 && want.test != test {
+				t.Fatalf("position %d of %v should hold %d", i, order, want.test)
 			}
 		}
 		placer.Place(test)

@@ -10,18 +10,22 @@ import (
 // A candidate is a test with its gain per cost when last looked at. Gains only fall as
 // coverage grows, so a stale ratio is an upper bound and most tests need no second look.
 type candidate struct {
-	ratio float64
-	test  int32
+	ratio      float64
+	test, gain int32
 }
 
-// perCost divides, and rounds away the last digits, so that 3 in 0.003 s ties with 1 in 0.001 s.
-func perCost(gain int, cost float64) float64 {
+// rate rounds away the ratio's last digits, so that 3 in 0.003 s ties with 1 in 0.001 s.
+func rate(test int32, gain int, cost float64) candidate {
 	const dropped = 1 << 16
-	return math.Float64frombits((math.Float64bits(float64(gain)/cost) + dropped/2) &^ (dropped - 1))
+	ratio := math.Float64frombits((math.Float64bits(float64(gain)/cost) + dropped/2) &^ (dropped - 1))
+	return candidate{ratio, test, int32(gain)}
 }
 
 func (a candidate) beats(b candidate) bool {
-	return a.ratio > b.ratio || a.ratio == b.ratio && a.test < b.test
+	if a.ratio != b.ratio {
+		return a.ratio > b.ratio
+	}
+	return a.gain > b.gain || a.gain == b.gain && a.test < b.test
 }
 
 // ranked returns those of the tests that cover anything, best first.
@@ -29,7 +33,7 @@ func ranked(p *model.Problem, cost []float64, tests model.Order) []candidate {
 	list, nothing := make([]candidate, 0, len(tests)), p.NewSet()
 	for _, t := range tests {
 		if gain := p.Gain(nothing, t); gain > 0 {
-			list = append(list, candidate{perCost(gain, cost[t]), t})
+			list = append(list, rate(t, gain, cost[t]))
 		}
 	}
 	slices.SortFunc(list, func(a, b candidate) int {
@@ -108,11 +112,10 @@ func (k *picker) pick() bool {
 		default:
 			return false
 		}
-		gain := k.problem.Gain(k.covered, c.test)
-		switch ratio := perCost(gain, k.cost[c.test]); {
+		switch gain := k.problem.Gain(k.covered, c.test); {
 		case gain == 0:
-		case ratio < c.ratio:
-			k.fallen.push(candidate{ratio, c.test})
+		case gain < int(c.gain):
+			k.fallen.push(rate(c.test, gain, k.cost[c.test]))
 		case !k.Allows(c.test):
 			k.refused = append(k.refused, c)
 		default:
