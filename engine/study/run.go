@@ -1,0 +1,82 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"frontload/engine"
+	"frontload/engine/catalog"
+)
+
+// perform searches with the run's seed on one core, and fills in the outcome. It calls
+// watch, if not nil, at the start and after each step. It fails if ctx cuts the search short.
+func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settings, watch func(*engine.Progress)) (*engine.Progress, error) {
+	ctx = engine.Serial(ctx)
+	s, err := engine.Start(ctx, catalog.Method(config), subject.Problem, config.With(engine.Seed, strconv.Itoa(r.Seed)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", subject.Name, err)
+	}
+	var yielded time.Duration
+	step := func(s *engine.Search) {
+		if watch != nil {
+			watch(s.Progress())
+		}
+		if s.Elapsed-yielded > time.Millisecond { // with every core busy, a key press would wait for the scheduler
+			yielded = s.Elapsed
+			runtime.Gosched()
+		}
+	}
+	step(s)
+	if s.Run(ctx, step); s.Stop == engine.StopInterrupted {
+		return nil, ctx.Err()
+	}
+	order := s.Order()
+	r.Score = 1 - subject.Problem.Loss(order)
+	if r.CE = r.Score; subject.CE != nil {
+		r.CE = 1 - subject.CE.Loss(order)
+	}
+	r.Generations, r.Evaluations, r.Seconds, r.Stop = s.Generation, s.Progress().Evaluations, s.Elapsed.Seconds(), s.Stop
+	return s.Progress(), nil
+}
+
+// each does n jobs on all cores, and passes their results to done, one at a time.
+// The first error or panic ends it. So does cancelling ctx, which is no error.
+func each[T any](ctx context.Context, n int, job func(context.Context, int) (T, error), done func(int, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	var turn sync.Mutex
+	do := func(i int) error {
+		result, err := job(ctx, i)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return nil
+		case err != nil:
+			return err
+		}
+		turn.Lock()
+		defer turn.Unlock()
+		return done(i, result)
+	}
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() (err error) {
+			defer func() { // a panic here would leave the explorer's terminal raw
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a search crashed: %v", cause)
+				}
+			}()
+			for i := int(taken.Add(1)) - 1; i < n && err == nil && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				err = do(i)
+				runtime.Gosched()
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
