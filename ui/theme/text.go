@@ -132,22 +132,3 @@ func Percent(share float64) string {
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
-
-// Sooner compares how long two orders take to reach a requirement, given their losses.
-func Sooner(loss, original float64) string {
-	switch {
-	case math.Abs(loss-original) <= 0.005*original:
-		return "as soon as"
-	case loss == 0:
-		return "far sooner than"
-	case original == 0:
-		return "later than"
-	case loss > original*1.1:
-		return Figure(loss/original) + "× later than"
-	case loss > original:
-		return Percent(loss/original-1) + " later than"
-	case original < loss*1.1:
-		return Percent(1-loss/original) + " sooner than"
-	}
-	return Figure(original/loss) + "× sooner than"
-}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"frontload/ui/theme"
+)
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// terminalWidth returns the width of the terminal at f, or 100 if there is none.
+func terminalWidth(f *os.File) int {
+	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 100
+}
+
+func themeOf(cmd *cobra.Command) theme.Theme {
+	ascii, _ := cmd.Flags().GetBool("ascii") // the root declares it
+	return theme.Detect(ascii)
+}
+
+// show prints drawn lines as a result. Users' text in them must be theme.Safe already.
+func show(cmd *cobra.Command, lines ...string) error {
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), themeOf(cmd).Finish(lines))
+	return failed(err)
+}
+
+// say prints one plain line to standard error.
+func say(cmd *cobra.Command, layout string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), themeOf(cmd).Finish([]string{theme.Safe(fmt.Sprintf(layout, args...))}))
+}
+
+func printJSON(cmd *cobra.Command, v any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return failed(encoder.Encode(v))
+}
+
+// A progress is one line on standard error that rewrites itself. It shows only on
+// a terminal, and only once the job has taken a moment. Any goroutine may use it.
+type progress struct {
+	mu      sync.Mutex
+	theme   theme.Theme
+	enabled bool
+	shown   bool
+	next    time.Time
+}
+
+func newProgress(cmd *cobra.Command) *progress {
+	return &progress{theme: themeOf(cmd), enabled: isTerminal(os.Stderr), next: time.Now().Add(300 * time.Millisecond)}
+}
+
+// update calls line only when it is time to draw. Users' text in it must be theme.Safe already.
+func (p *progress) update(line func() string) {
+	if !p.enabled {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if now := time.Now(); now.After(p.next) {
+		p.next, p.shown = now.Add(100*time.Millisecond), true
+		fmt.Fprint(os.Stderr, "\r", p.theme.Finish([]string{theme.Fit(line(), terminalWidth(os.Stderr)-1)}))
+	}
+}
+
+// clear wipes the line, as must be done before printing anything else.
+func (p *progress) clear() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.shown {
+		p.shown = false
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+}
