@@ -30,10 +30,16 @@ type Group struct {
 	Scores, Generations, Seconds []float64
 }
 
+func (g *Group) add(run Run) {
+	g.Scores, g.Generations = append(g.Scores, settled(run.Score)), append(g.Generations, float64(run.Generations))
+	g.Seconds = append(g.Seconds, run.Seconds)
+}
+
 // A Finding is the analysis of one suite's runs.
 type Finding struct {
 	Suite string
 	Tree  *Node
+	All   Group
 	// Groups has a group for each level of each factor. Some may be empty.
 	Groups map[*Factor][]Group
 	// Best is the configuration to use: of each factor, the best level within the tree's best leaf.
@@ -52,7 +58,7 @@ type Analysis struct {
 
 // Analyse explains the scores by the settings. It leaves the results as they are.
 func (r Results) Analyse() *Analysis {
-	a := &Analysis{Metric: r.Metric, Runs: len(r.Runs), Factors: r.factors()}
+	a := &Analysis{Metric: r.Metric, Runs: len(r.Runs), Factors: r.Factors()}
 	bySuite := make([][]Run, len(r.Suites))
 	for _, run := range r.Runs {
 		bySuite[run.Suite] = append(bySuite[run.Suite], run)
@@ -62,6 +68,9 @@ func (r Results) Analyse() *Analysis {
 			continue
 		}
 		f := Finding{Suite: r.Suites[suite], Tree: growTree(runs, a.Factors), Groups: map[*Factor][]Group{}}
+		for _, run := range runs {
+			f.All.add(run)
+		}
 		f.Best = r.bestOf(f.Tree.Best(), a.Factors)
 		for _, factor := range a.Factors {
 			f.Groups[factor] = factor.groups(runs)
@@ -80,7 +89,8 @@ func number(text string) float64 {
 	return v
 }
 
-func (r Results) factors() (factors []*Factor) {
+// Factors returns the settings that vary, with no Share yet.
+func (r Results) Factors() (factors []*Factor) {
 	for _, setting := range catalog.Settings() {
 		index := map[string]int32{}
 		for _, config := range r.Configs {
@@ -111,9 +121,7 @@ func (f *Factor) groups(runs []Run) []Group {
 	groups := make([]Group, len(f.Levels))
 	for _, run := range runs {
 		if level := f.level[run.Config]; level >= 0 {
-			g := &groups[level]
-			g.Scores, g.Generations = append(g.Scores, settled(run.Score)), append(g.Generations, float64(run.Generations))
-			g.Seconds = append(g.Seconds, run.Seconds)
+			groups[level].add(run)
 		}
 	}
 	return groups

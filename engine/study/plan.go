@@ -20,7 +20,7 @@ type Subject struct {
 	// Metric names the score that Problem maximises.
 	Metric  string
 	Problem *model.Problem
-	// CE scores orders by coverage effectiveness. It is nil where Problem does.
+	// CE scores orders by coverage effectiveness.
 	CE *model.Problem
 }
 

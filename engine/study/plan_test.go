@@ -32,7 +32,7 @@ func suite(seed int) *model.Suite {
 
 func subjects(names ...string) (list []Subject) {
 	for i, name := range names {
-		list = append(list, Subject{Name: name, Metric: "ce", Problem: suite(i).CE()})
+		list = append(list, Subject{Name: name, Metric: "ce", Problem: suite(i).CE(), CE: suite(i).CE()})
 	}
 	return list
 }

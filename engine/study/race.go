@@ -120,6 +120,8 @@ type Ranking struct {
 // A Standing sums up one entry's runs.
 type Standing struct {
 	Entry
+	// Index is the place of the entry in the list that was raced.
+	Index int
 	// Scores has one for each trial that has ended, in the order of their seeds.
 	Scores []float64
 	// Mean and SD are of the scores. The others are means too.
@@ -153,7 +155,7 @@ func (r *Race) Rankings() []Ranking {
 	r.mutex.Unlock()
 	for i, finishes := range runs {
 		if ranking := &rankings[i/len(r.entries)]; len(finishes) > 0 {
-			ranking.Standings = append(ranking.Standings, r.standing(r.entries[i%len(r.entries)], finishes))
+			ranking.Standings = append(ranking.Standings, r.standing(i%len(r.entries), finishes))
 		}
 	}
 	for _, ranking := range rankings {
@@ -166,8 +168,8 @@ func (r *Race) Rankings() []Ranking {
 	return rankings
 }
 
-func (r *Race) standing(e Entry, finishes []*finish) Standing {
-	s, n := Standing{Entry: e, Curve: meanCurve(finishes)}, float64(len(finishes))
+func (r *Race) standing(entry int, finishes []*finish) Standing {
+	s, n := Standing{Entry: r.entries[entry], Index: entry, Curve: meanCurve(finishes)}, float64(len(finishes))
 	for _, f := range finishes {
 		s.Scores = append(s.Scores, settled(f.Score))
 		s.CE, s.Seconds = s.CE+f.CE, s.Seconds+f.Seconds
@@ -177,7 +179,7 @@ func (r *Race) standing(e Entry, finishes []*finish) Standing {
 	if s.Mean = settled(Mean(s.Scores)); n > 1 {
 		s.SD = settled(stat.StdDev(s.Scores, nil))
 	}
-	if catalog.Method(e.Config).Deterministic {
+	if catalog.Method(s.Config).Deterministic {
 		s.Scores = slices.Repeat(s.Scores, r.trials)
 	}
 	return s

@@ -38,10 +38,7 @@ func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settin
 		return nil, ctx.Err()
 	}
 	order := s.Order()
-	r.Score = 1 - subject.Problem.Loss(order)
-	if r.CE = r.Score; subject.CE != nil {
-		r.CE = 1 - subject.CE.Loss(order)
-	}
+	r.Score, r.CE = 1-subject.Problem.Loss(order), 1-subject.CE.Loss(order)
 	r.Generations, r.Evaluations, r.Seconds, r.Stop = s.Generation, s.Progress().Evaluations, s.Elapsed.Seconds(), s.Stop
 	return s.Progress(), nil
 }

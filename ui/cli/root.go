@@ -20,6 +20,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		orderCommand(),
 		scoreCommand(),
+		compareCommand(),
+		studyCommand(),
 		samplesCommand(),
 	)
 	root.Version = version()
