@@ -16,6 +16,7 @@ const (
 	maxRequirements = 20_000_000
 	maxPairs        = 1_000_000_000
 	maxRow          = 256 << 20 // bytes
+	maxDocument     = 1 << 30   // bytes of a file that is read whole: JSON, XML or an order
 )
 
 // A draft is a suite while it is being read.
@@ -24,9 +25,16 @@ type draft struct {
 	path string
 	// origins says where each test was first named.
 	origins []place
-	// timeFiles hold the times, unless the user names others.
+	// aliases holds a second name for some tests, by id.
+	aliases map[string]string
+	// timeFiles or cases hold the times, unless the user names others.
 	timeFiles []string
-	notes     []string
+	cases     []junitCase
+	// listsAll says that the input names even the tests that cover nothing.
+	listsAll bool
+	// unshared is a coverage.py database in which no line has two contexts.
+	unshared string
+	notes    []string
 }
 
 func (d *draft) notef(format string, args ...any) {
@@ -123,6 +131,9 @@ func (d *draft) dropUncovered() (dropped int) {
 }
 
 func (d *draft) finish() error {
+	if err := d.checkShared(); err != nil {
+		return err
+	}
 	if d.Untimed {
 		for i := range d.Tests {
 			d.Tests[i].Seconds = 1

@@ -4,7 +4,9 @@
 package format
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -17,15 +19,35 @@ const (
 	PinsFile  = "frontload-pins.json"
 )
 
-// A reader knows one format by the start of a file, and adds that file to a draft.
+// A reader knows one format by the start of a file. It has one of the two ways to read.
 type reader struct {
 	match func(*input) bool
-	read  func(*input, *draft) error
+	// suite reads a file that holds a whole suite.
+	suite func(*input, *draft) error
+	// report reads a tool's report, which may be one of many in a folder.
+	report func(*input) (*report, error)
 }
 
 // readers are tried in order. What none of them matches is a table.
 var readers = []reader{
-	{isJSON, readSuite},
+	{match: isSQLite, report: readCoveragePy},
+	{match: isCoveragePyJSON, suite: refuseCoveragePyJSON},
+	{match: isJSON, suite: readSuite},
+	{match: isJaCoCo, report: readJaCoCo},
+	{match: isCobertura, report: readCobertura},
+	{match: isJUnit, report: readJUnit},
+	{match: isXML, suite: refuseXML},
+	{match: isLCOV, report: readLCOV},
+	{match: isGoProfile, suite: refuseGoProfile},
+}
+
+func readerFor(in *input) reader {
+	for _, r := range readers {
+		if r.match(in) {
+			return r
+		}
+	}
+	return reader{suite: readAnyTable}
 }
 
 // Options adjust Load.
@@ -36,7 +58,8 @@ type Options struct {
 	Progress func(fraction float64)
 }
 
-// Load reads a suite in any format. The notes are one-line remarks on what it assumed.
+// Load reads a suite from a file in any format, or from a folder of reports.
+// The notes are one-line remarks on what it assumed.
 // If ctx ends first, the error is ctx's.
 func Load(ctx context.Context, path string, opt Options) (suite *model.Suite, notes []string, err error) {
 	d := &draft{path: path}
@@ -52,12 +75,14 @@ func Load(ctx context.Context, path string, opt Options) (suite *model.Suite, no
 	return suite, d.notes, nil
 }
 
-func (d *draft) load(ctx context.Context, opt Options) error {
-	if err := withInput(ctx, d.path, opt.Progress, d.read); err != nil {
-		return err
+func (d *draft) load(ctx context.Context, opt Options) (err error) {
+	if isFolder(d.path) {
+		err = d.readFolder(ctx, opt.Progress)
+	} else {
+		err = withInput(ctx, d.path, opt.Progress, d.readFile)
 	}
-	if len(opt.Times) == 0 {
-		opt.Times = d.timeFiles
+	if err != nil {
+		return err
 	}
 	if err := d.checkCoverage(); err != nil {
 		return err
@@ -68,13 +93,19 @@ func (d *draft) load(ctx context.Context, opt Options) error {
 	return d.finish()
 }
 
-func (d *draft) read(in *input) error {
-	for _, r := range readers {
-		if r.match(in) {
-			return r.read(in, d)
-		}
+func (d *draft) readFile(in *input) error {
+	reader := readerFor(in)
+	if reader.suite != nil {
+		return reader.suite(in, d)
 	}
-	return readAnyTable(in, d)
+	r, err := reader.report(in)
+	if err != nil {
+		return err
+	}
+	if d.Name == "" { // as for .coverage
+		d.Name = folderName(filepath.Dir(d.path))
+	}
+	return d.addReports([]*report{r})
 }
 
 // readAnyTable tells the three kinds of table apart.
@@ -91,4 +122,10 @@ func readAnyTable(in *input, d *draft) error {
 		return readMatrix(t, h, d)
 	}
 	return readPairs(t, h, d)
+}
+
+func isGoProfile(in *input) bool { return bytes.HasPrefix(in.head, []byte("mode: ")) }
+
+func refuseGoProfile(*input, *draft) error {
+	return errors.New("a Go cover profile has no per-test breakdown; run: frontload collect")
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -64,23 +65,33 @@ type input struct {
 	io.Reader
 	ctx  context.Context
 	path string
+	// id is what the place of the file in a folder of reports calls its test.
+	id string
 	// head is the start of the text, for telling formats apart. The first Read spoils it.
-	head     []byte
-	progress func(float64)
+	head []byte
+	size int64
+}
+
+// readAll returns the whole text, with room for one more byte.
+func (in *input) readAll() ([]byte, error) {
+	if in.size <= maxDocument {
+		text := bytes.NewBuffer(make([]byte, 0, in.size+bytes.MinRead))
+		if _, err := text.ReadFrom(io.LimitReader(in, maxDocument+1)); err != nil || text.Len() <= maxDocument {
+			return text.Bytes(), err
+		}
+	}
+	return nil, fmt.Errorf("over the limit of %d MiB for a file of this kind", maxDocument>>20)
 }
 
 func (in *input) at(line int) place { return place{in.path, line} }
 
 // withInput opens path for read. Reading fails once ctx ends. progress may be nil.
 func withInput(ctx context.Context, path string, progress func(float64), read func(*input) error) error {
-	if progress == nil {
-		progress = func(float64) {}
-	}
-	in := &input{ctx: ctx, path: path, progress: progress}
-	return in.at(0).wrap(in.use(read))
+	in := &input{ctx: ctx, path: path}
+	return in.at(0).wrap(in.use(progress, read))
 }
 
-func (in *input) use(read func(*input) error) error {
+func (in *input) use(progress func(float64), read func(*input) error) error {
 	f, err := os.Open(in.path)
 	if err != nil {
 		return err
@@ -91,7 +102,8 @@ func (in *input) use(read func(*input) error) error {
 	if err != nil {
 		return err
 	}
-	raw := bufio.NewReaderSize(&meter{Reader: f, size: info.Size(), report: in.progress}, headSize)
+	in.size = info.Size()
+	raw := bufio.NewReaderSize(&meter{Reader: f, size: in.size, report: progress}, headSize)
 	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), headSize)
 	if in.head, err = text.Peek(headSize); err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -110,7 +122,7 @@ type meter struct {
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	before := m.done
-	if m.done += int64(n); m.done <= m.size && n > 0 && m.done*100/m.size > before*100/m.size {
+	if m.done += int64(n); m.report != nil && m.done <= m.size && n > 0 && m.done*100/m.size > before*100/m.size {
 		m.report(float64(m.done) / float64(m.size))
 	}
 	return n, err

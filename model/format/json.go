@@ -15,7 +15,7 @@ import (
 // A "version" above newest is refused, and so is a key that v lacks: v needs a field for the version too.
 func ReadJSON(path, what string, newest int, v any) error {
 	return withInput(context.Background(), path, nil, func(in *input) error {
-		text, err := io.ReadAll(in)
+		text, err := in.readAll()
 		if err != nil {
 			return err
 		}

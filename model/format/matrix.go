@@ -61,6 +61,7 @@ func readMatrix(t *table, h *header, d *draft) error {
 			d.Requirements = append(d.Requirements, model.Requirement{Name: name})
 		}
 	}
+	d.listsAll = true
 	sums := make([]int, len(columns))
 	var covers []int32
 	err := t.each(func(line int, cells [][]byte) error {

@@ -138,7 +138,7 @@ func ParseSuite(name string, text []byte) (*model.Suite, error) {
 }
 
 func readSuite(in *input, d *draft) error {
-	text, err := io.ReadAll(in)
+	text, err := in.readAll()
 	if err != nil {
 		return err
 	}
@@ -151,6 +151,7 @@ func (d *draft) parseSuite(text []byte) error {
 		return err
 	}
 	d.Suite = model.Suite{Name: file.Name, Unit: file.Unit, Untimed: file.Untimed, Project: file.Project}
+	d.listsAll = true
 	origin := place{path: d.path}
 	for _, g := range file.Requirements {
 		if err := d.addGroup(g); err != nil {

@@ -18,23 +18,70 @@ type timing struct {
 	origin  place
 }
 
-// addTimes reads the files and folders in paths, and gives the tests their times.
+// addTimes gives the tests their times, from the files and folders in paths or else from those found with the suite.
 func (d *draft) addTimes(ctx context.Context, paths []string) error {
+	if len(paths) > 0 {
+		d.cases = nil
+	} else {
+		paths = d.timeFiles
+	}
 	var listed []timing
 	for _, path := range paths {
-		err := withInput(ctx, path, nil, func(in *input) error {
-			timings, err := readTimeTable(in)
-			listed = append(listed, timings...)
-			return err
-		})
+		timings, cases, err := readTimes(ctx, path)
 		if err != nil {
 			return err
 		}
+		if len(timings)+len(cases) == 0 {
+			return place{path: path}.errorf("no times; expected JUnit XML, or a table of test and time")
+		}
+		if listed, d.cases = append(listed, timings...), append(d.cases, cases...); len(listed) > 0 && len(d.cases) > 0 {
+			return place{path: path}.errorf("times come from tables or from JUnit XML, not from both")
+		}
 	}
-	if len(paths) == 0 {
-		return nil
+	if len(listed) > 0 {
+		return d.applyTimeTable(listed, strings.Join(paths, ", "))
 	}
-	return d.applyTimeTable(listed, strings.Join(paths, ", "))
+	if len(d.cases) > 0 {
+		return d.applyJUnit()
+	}
+	return nil
+}
+
+// readTimes reads a time table or a JUnit report. Of a folder it reads the JUnit reports, or failing those the tables.
+func readTimes(ctx context.Context, path string) (listed []timing, cases []junitCase, err error) {
+	files := []string{path}
+	if isFolder(path) {
+		if files, err = listFolder(path); err != nil {
+			return nil, nil, err
+		}
+		reports, err := readReports(ctx, path, files, isJUnit, nil)
+		for _, r := range reports {
+			cases = append(cases, r.cases...)
+		}
+		if err != nil || len(cases) > 0 {
+			return nil, cases, err
+		}
+		files = slices.DeleteFunc(files, func(file string) bool {
+			_, dat := cutSuffix(file, timeSuffix)
+			return !dat && !slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(file)))
+		})
+	}
+	for _, file := range files {
+		err := withInput(ctx, file, nil, func(in *input) error {
+			if !isXML(in) {
+				timings, err := readTimeTable(in)
+				listed = append(listed, timings...)
+				return err
+			}
+			r, err := readJUnit(in)
+			cases = r.cases
+			return err
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return listed, cases, nil
 }
 
 // The names of a pair of tables that belong together, in lower case. The times are in milliseconds.
@@ -124,6 +171,9 @@ func (c *timeCells) parse() (_ []timing, err error) {
 
 // applyTimeTable puts the tests in the order of the table, which must list them all and may add more.
 func (d *draft) applyTimeTable(listed []timing, name string) error {
+	if err := d.adoptNames(listed); err != nil {
+		return err
+	}
 	index, old, origins := d.Index(), d.Tests, d.origins
 	d.Tests, d.origins, d.Untimed = make([]model.Test, 0, len(listed)), make([]place, 0, len(listed)), false
 	timed := make([]bool, len(old))
