@@ -12,7 +12,7 @@ import (
 
 // A gatherer turns blocks of rows into numbers. Each core has one, with its own numbering.
 type gatherer struct {
-	tests, requirements names
+	tests, requirements *names
 	// What the current block holds.
 	covers []int32
 	runs   []run
@@ -33,7 +33,7 @@ type batch struct {
 
 // test says whose requirements follow.
 func (g *gatherer) test(id []byte, line int) {
-	if len(g.runs) == 0 || g.tests.list[g.tests.last] != string(id) {
+	if len(g.runs) == 0 || string(g.tests.name(g.tests.last)) != string(id) {
 		g.runs = append(g.runs, run{g.tests.number(id), int32(len(g.covers)), int32(line)})
 	}
 }
@@ -57,7 +57,7 @@ func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 		mu.Lock()
 		defer mu.Unlock()
 		if pairs += len(last.covers); last.err == nil {
-			last.err = checkSize(len(last.by.tests.list), len(last.by.requirements.list), pairs)
+			last.err = checkSize(last.by.tests.count(), last.by.requirements.count(), pairs)
 		}
 		if failed = failed || last.err != nil; failed {
 			return block{}, nil
@@ -72,7 +72,7 @@ func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 	var wg sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), mostCores) {
 		wg.Go(func() {
-			g := new(gatherer)
+			g := &gatherer{tests: newNames(), requirements: newNames()}
 			visit := reader(g)
 			for b, out := claim(&batch{by: g}, nil); out != nil; b, out = claim(out, b.text) {
 				if out.err == nil {
@@ -81,8 +81,8 @@ func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 					out.covers, out.runs = slices.Clone(g.covers), slices.Clone(g.runs)
 				}
 			}
-			g.draftTests = slices.Repeat([]int32{-1}, len(g.tests.list))
-			g.draftRequirements = slices.Repeat([]int32{-1}, len(g.requirements.list))
+			g.draftTests = slices.Repeat([]int32{-1}, g.tests.count())
+			g.draftRequirements = slices.Repeat([]int32{-1}, g.requirements.count())
 		})
 	}
 	wg.Wait()
@@ -94,7 +94,7 @@ func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 
 // renumber adds the batches' tests and requirements to the draft, and rewrites the batches in its numbers.
 func (d *draft) renumber(in *input, batches []*batch) error {
-	var tests, requirements names
+	tests, requirements := newNames(), newNames()
 	for _, b := range batches {
 		if err := errors.Join(b.err, in.ctx.Err()); err != nil {
 			return err
@@ -102,9 +102,9 @@ func (d *draft) renumber(in *input, batches []*batch) error {
 		g := b.by
 		for i, r := range b.runs {
 			if g.draftTests[r.test] < 0 {
-				id := g.tests.list[r.test]
-				if g.draftTests[r.test] = tests.number([]byte(id)); len(tests.list) > len(d.Tests) {
-					if err := d.addTest(model.Test{ID: id}, in.at(int(r.line))); err != nil {
+				id := g.tests.name(r.test)
+				if g.draftTests[r.test] = tests.number(id); tests.count() > len(d.Tests) {
+					if err := d.addTest(model.Test{ID: string(id)}, in.at(int(r.line))); err != nil {
 						return err
 					}
 				}
@@ -114,14 +114,15 @@ func (d *draft) renumber(in *input, batches []*batch) error {
 		number := g.draftRequirements
 		for i, r := range b.covers {
 			if number[r] < 0 {
-				number[r] = requirements.number([]byte(g.requirements.list[r]))
+				number[r] = requirements.number(g.requirements.name(r))
 			}
 			b.covers[i] = number[r]
 		}
 	}
-	d.Requirements = make([]model.Requirement, len(requirements.list))
-	for r, name := range requirements.list {
-		d.Requirements[r].Name = name
+	d.Requirements = make([]model.Requirement, requirements.count())
+	text := string(requirements.text)
+	for r := range d.Requirements {
+		d.Requirements[r].Name = text[requirements.bounds[r]:requirements.bounds[r+1]]
 	}
 	return checkSize(0, len(d.Requirements), 0)
 }
