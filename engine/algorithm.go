@@ -21,8 +21,10 @@ type Method struct {
 	Steps int
 	// Deterministic says that the seed makes no difference.
 	Deterministic bool
+	// Check, if set, says at once whether New would refuse the settings.
+	Check func(p *model.Problem, s Settings) error
 	// New returns generation 0, which may have a best order already. It fails if
-	// the settings are too large for the problem, and may fail if ctx is cancelled.
+	// the settings do not suit the problem, and may fail if ctx is cancelled.
 	New func(ctx context.Context, p *model.Problem, s Settings) (Algorithm, error)
 	// Finish, if set, turns the best order into the one to hand out. Its loss is no higher.
 	Finish func(p *model.Problem, best model.Order) model.Order

@@ -15,8 +15,9 @@ type Coverage struct {
 	// Requirements is the sum of Weights.
 	Requirements int
 
-	words  int
-	chunks [][]chunk
+	words   int
+	chunks  [][]chunk
+	stripes []stripe
 }
 
 // A chunk is one word of a test's bitset. All the bits of a word weigh the same,
@@ -31,7 +32,7 @@ type chunk struct {
 type Set []uint64
 
 // NewSet returns an empty set.
-func (c *Coverage) NewSet() Set { return make(Set, c.words) }
+func (c *Coverage) NewSet() Set { return make(Set, (c.words+3)/4*4) } // whole stripes
 
 // Gain returns the number of requirements that test would add to set.
 func (c *Coverage) Gain(set Set, test int32) (gain int) {
@@ -79,6 +80,7 @@ func NewCoverage(covers [][]int32, n int) *Coverage {
 		c.Classes[t] = append([]int32(nil), scratch[:kept]...)
 	}
 	c.pack()
+	c.makeStripes()
 	return c
 }
 
@@ -136,8 +138,6 @@ func (c *Coverage) pack() {
 	}
 	c.words, c.chunks = len(wordWeight), make([][]chunk, len(c.Classes))
 
-	// Narrow sets keep their empty words: a loop of constant length is predicted.
-	const narrow = 6
 	row := c.NewSet()
 	var touched []int32
 	var slab []chunk
@@ -150,9 +150,6 @@ func (c *Coverage) pack() {
 				}
 				row[k.word] |= k.mask
 			}
-		}
-		if c.words <= narrow {
-			touched = Identity(c.words)
 		}
 		if cap(slab)-len(slab) < len(touched) {
 			slab = make([]chunk, 0, max(len(touched), min(1<<16, c.words*len(c.Classes))))

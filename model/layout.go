@@ -106,6 +106,14 @@ func (l *Layout) Position(test int32) (position int, fixed bool) {
 	return int(l.position[test]), l.position[test] != none
 }
 
+// closing returns the fixed tests that end the order.
+func (l *Layout) closing() Order {
+	if n := len(l.runs); n > 0 && l.runs[n-1].to == l.tests {
+		return l.fixed[l.runs[n-1].from:]
+	}
+	return nil
+}
+
 // Pairs returns the before pins. The caller must not change them.
 func (l *Layout) Pairs() [][2]int32 { return l.pairs }
 

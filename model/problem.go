@@ -17,7 +17,15 @@ type Problem struct {
 	// Layout holds the pins. It is never nil.
 	Layout *Layout
 
-	credit float64
+	credit  float64
+	settled settled
+}
+
+// settled is the requirements that Score need not look for, and their area.
+type settled struct {
+	set   Set
+	count int
+	area  float64
 }
 
 // Coverage merges the suite's requirements into classes.
@@ -44,7 +52,7 @@ func (s *Suite) CE() *Problem { return NewCE(s.Coverage(), s.Costs()) }
 // NewCE returns the problem of maximising coverage effectiveness (Conrad et al.,
 // Equation 3). If no test takes any time, all cost the same.
 func NewCE(c *Coverage, cost []float64) *Problem {
-	p := &Problem{Coverage: c, Cost: cost, Layout: unpinned(len(cost))}
+	p := &Problem{Coverage: c, Cost: cost, Layout: unpinned(len(cost)), settled: settled{set: c.NewSet()}}
 	for _, seconds := range cost {
 		p.Total += seconds
 	}
@@ -68,6 +76,7 @@ func (p *Problem) Tests() int { return len(p.Cost) }
 // Pinned returns the same problem under other pins; nil means none.
 func (p *Problem) Pinned(l *Layout) *Problem {
 	q := *p
+	q.settled = settled{set: p.NewSet()}
 	if q.Layout = l; l == nil {
 		q.Layout = unpinned(p.Tests())
 	}
@@ -93,16 +102,50 @@ func (p *Problem) Loss(order Order) float64 {
 // Score returns the loss of an order, and the length of its head: the prefix that
 // covers everything. The rest, the tail, does not affect the loss. It overwrites scratch.
 func (p *Problem) Score(scratch Set, order Order) (loss float64, head int) {
-	clear(scratch)
-	var area float64
-	left := p.Requirements
-	for head < len(order) && left > 0 {
+	area := p.settled.area
+	if p.stripes != nil {
+		for i := range p.stripes {
+			part, end := p.stripes[i].score((*[4]uint64)(p.settled.set[4*i:]), order, p.Cost)
+			area, head = area+part, max(head, end)
+		}
+		return p.LossOf(area), head
+	}
+	copy(scratch, p.settled.set)
+	for left := p.Requirements - p.settled.count; head < len(order) && left > 0; head++ {
 		t := order[head]
 		area += float64(float64(left) * p.Cost[t]) // the conversion forbids fusing, which differs by processor
 		left -= p.Add(scratch, t)
-		head++
 	}
 	return p.LossOf(area), head
+}
+
+// Settled returns the problem with the requirements that only tests pinned last cover
+// accounted for in advance, so that they do not lengthen the head. Its losses are right
+// only for orders that obey the pins.
+func (p *Problem) Settled() *Problem {
+	closing := p.Layout.closing()
+	if len(closing) == 0 {
+		return p
+	}
+	q, open := p.Pinned(p.Layout), p.NewSet()
+	elapsed := 0.0
+	for t := range int32(p.Tests()) {
+		if position, _ := p.Layout.Position(t); position < p.Tests()-len(closing) {
+			p.Add(open, t)
+			elapsed += p.Cost[t]
+		}
+	}
+	all := slices.Clone(open)
+	for _, t := range closing {
+		gain := p.Add(all, t)
+		elapsed += p.Cost[t]
+		q.settled.count += gain
+		q.settled.area += float64(float64(gain) * elapsed)
+	}
+	for i := range all {
+		q.settled.set[i] = all[i] &^ open[i]
+	}
+	return q
 }
 
 // Gains returns the number of requirements that each test of an order is the first to cover.

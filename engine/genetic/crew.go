@@ -10,6 +10,7 @@ import (
 
 // A crew shares jobs out among the cores, without allocating.
 type crew struct {
+	scorer  *model.Problem
 	benches []*workbench
 	helpers []func()
 	// cost estimates the nanoseconds that one job takes.
@@ -26,7 +27,7 @@ type crew struct {
 const worthACore = 60_000
 
 func newCrew(p *model.Problem, cores int) *crew {
-	c := &crew{cost: 8 * p.Tests()}
+	c := &crew{scorer: p.Settled(), cost: 8 * p.Tests()}
 	for _, classes := range p.Classes {
 		c.cost += len(classes) / 32
 	}

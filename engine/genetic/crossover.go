@@ -1,6 +1,10 @@
 package genetic
 
-import "frontload/model"
+import (
+	"math/bits"
+
+	"frontload/model"
+)
 
 // A crossover makes two children: pick chooses places in the parents once, and cross runs
 // twice, the second time with the parents exchanged. The operators follow Larrañaga et al.
@@ -24,28 +28,30 @@ var crossovers = []crossover{
 	{"OP", "one-point: the start of one parent, then the rest in the other's order", pickPoint, op, First, Second},
 }
 
-// share returns a quarter to a half of n, as in the paper.
-func (w *workbench) share(n int) int { return max(1, n/4+w.rng.IntN(n/2-n/4+1)) }
-
+// pickSegment picks a quarter to a half of the order, as in the paper.
 func pickSegment(w *workbench, a, _ model.Order) {
-	length := w.share(len(a))
+	length := max(1, len(a)/4+w.rng.IntN(len(a)/2-len(a)/4+1))
 	w.from = w.rng.IntN(len(a) - length + 1)
 	w.to = w.from + length
 }
 
 func pickPoint(w *workbench, a, _ model.Order) { w.from, w.to = 0, 1+w.rng.IntN(len(a)-1) }
 
-// pickPositions is Floyd's sampling, which draws one number per position.
+// pickPositions picks each position with a chance of 3 in 8, 64 at a time, until
+// it has a quarter to a half of them.
 func pickPositions(w *workbench, a, _ model.Order) {
-	n := len(a)
-	marked, from, rng := w.marked, n-w.share(n), w.rng
-	for last := from; last < n; last++ {
-		i := rng.IntN(last + 1)
-		marked[last] = marked[i]
-		marked[i] = 1
+	n, count, positions := len(a), 0, w.positions[:len(a)]
+	for count < max(1, n/4) || count > n/2 {
+		count = 0
+		for from := 0; from < n; from += 64 {
+			picks := w.rng.Uint64() & (w.rng.Uint64() | w.rng.Uint64()) >> max(0, from+64-n)
+			for ; picks != 0; picks &= picks - 1 {
+				positions[count] = int32(from + bits.TrailingZeros64(picks))
+				count++
+			}
+		}
 	}
-	w.rng = rng
-	w.takeMarked(n)
+	w.positions = positions[:count]
 }
 
 // pickCycles picks each cycle of positions or not, by a coin toss.
@@ -91,18 +97,14 @@ func ox1(w *workbench, child, a, b model.Order) {
 }
 
 func ox2(w *workbench, child, a, b model.Order) {
-	moved, marked := w.gather(b), w.marked
-	for _, t := range moved {
-		marked[t] = 1
+	marked, positions := w.marked, w.positions
+	for _, i := range positions {
+		marked[b[i]] = 1
 	}
-	slots, next := w.spare, 0
-	for i, t := range a {
-		slots[next] = int32(i)
-		next += int(marked[t])
-	}
+	slots := w.findMarked(a)[:len(positions)]
 	copy(child, a)
-	for k, t := range moved {
-		child[slots[k]], marked[t] = t, 0
+	for k, i := range positions {
+		child[slots[k]] = b[i]
 	}
 }
 

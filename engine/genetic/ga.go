@@ -177,7 +177,7 @@ func (g *GA) score(w *workbench, x *individual, parents ...*individual) {
 			return
 		}
 	}
-	x.loss, x.head = g.problem.Score(w.set, whole)
+	x.loss, x.head = g.crew.scorer.Score(w.set, whole)
 	x.head = min(x.head, len(x.genes))
 	w.evaluations++
 }

@@ -50,7 +50,7 @@ func TestEveryIndividualObeysThePinsThroughChanges(t *testing.T) {
 						t.Fatalf("individual %v with loss %v", whole, x.loss)
 					}
 				}
-				if !modeltest.Obeys(suite, pins, g.Best) || g.Loss != g.problem.Loss(g.Best) || len(g.population) != search.Settings.Int(Population) {
+				if !modeltest.Obeys(suite, pins, g.Best) || math.Abs(g.Loss-g.problem.Loss(g.Best)) > 1e-14 || len(g.population) != search.Settings.Int(Population) {
 					t.Fatalf("best %v with loss %v among %d", g.Best, g.Loss, len(g.population))
 				}
 			}
