@@ -22,9 +22,13 @@ type block struct {
 	line int
 }
 
-const padding = 8
+const (
+	padding = 8
+	// everyByte times a byte fills a word with it.
+	everyByte = 0x0101010101010101
+)
 
-// A rowFunc is given the cells of a row, less any empty ones at its end. They are valid during the call.
+// A rowFunc is given the cells of a row, less any empty everyByte at its end. They are valid during the call.
 type rowFunc func(line int, cells [][]byte) error
 
 // sniff picks the separator that splits the most rows. Spaces are the last resort, since names hold them.
@@ -100,11 +104,10 @@ func plain(c byte) bool { return c > '"' && c < utf8.RuneSelf }
 
 // cellEnd returns the index of the next separator or end of line, looking at eight bytes at a time.
 func (d dialect) cellEnd(text []byte, i int) int {
-	const ones = 0x0101010101010101
 	for ; ; i += 8 {
 		word := binary.LittleEndian.Uint64(text[i : i+8])
-		a, b := word^(ones*uint64(d.sep)), word^(ones*uint64(d.eol))
-		if zeros := ((a-ones)&^a | (b-ones)&^b) & (ones << 7); zeros != 0 {
+		a, b := word^(everyByte*uint64(d.sep)), word^(everyByte*uint64(d.eol))
+		if zeros := ((a-everyByte)&^a | (b-everyByte)&^b) & (everyByte << 7); zeros != 0 {
 			return i + bits.TrailingZeros64(zeros)/8
 		}
 	}

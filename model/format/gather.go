@@ -33,7 +33,7 @@ type batch struct {
 
 // test says whose requirements follow.
 func (g *gatherer) test(id []byte, line int) {
-	if len(g.runs) == 0 || string(g.tests.name(g.tests.last)) != string(id) {
+	if len(g.runs) == 0 || !g.tests.isLast(id) {
 		g.runs = append(g.runs, run{g.tests.number(id), int32(len(g.covers)), int32(line)})
 	}
 }

@@ -15,8 +15,11 @@ type names struct {
 	bounds  []int
 	entries []nameEntry
 	// slots is an open hash table, at most half full.
-	slots []nameSlot
-	seed  maphash.Seed
+	slots  []nameSlot
+	hashed int
+	seed   maphash.Seed
+	// byValue stands in for slots where names are small numbers, and keeps neighbours together in the cache.
+	byValue []int32
 	// last is the number most recently returned.
 	last int32
 }
@@ -54,11 +57,26 @@ func (n *names) is(number int32, prefix uint64, name []byte) bool {
 		(len(name) <= 8 || string(n.text[n.bounds[number]:][:len(name)]) == string(name))
 }
 
+// isLast reports whether name is the one most recently numbered.
+func (n *names) isLast(name []byte) bool {
+	return len(n.entries) > 0 && cap(name) >= 8 && n.is(n.last, prefixOf(name), name)
+}
+
 func (n *names) number(name []byte) int32 {
 	if cap(name) < 8 {
 		name = append(make([]byte, 0, 8), name...)
 	}
 	prefix := prefixOf(name)
+	if value, ok := smallNumber(prefix, len(name)); ok {
+		if value >= len(n.byValue) {
+			n.byValue = append(n.byValue, make([]int32, value+1-len(n.byValue))...)
+		}
+		if n.byValue[value] == 0 {
+			n.byValue[value] = n.add(prefix, name) + 1
+		}
+		n.last = n.byValue[value] - 1
+		return n.last
+	}
 	if len(n.entries) > 0 {
 		if guess := n.entries[n.last].follows; n.is(guess, prefix, name) {
 			n.last = guess
@@ -67,6 +85,27 @@ func (n *names) number(name []byte) int32 {
 	}
 	number := n.lookUp(prefix, name)
 	n.entries[n.last].follows, n.last = number, number
+	return number
+}
+
+// smallNumber reads a name of up to seven digits with no leading zero, all digits at once.
+func smallNumber(prefix uint64, size int) (value int, ok bool) {
+	if size == 0 || size > 7 || byte(prefix) == '0' {
+		return 0, false
+	}
+	digits := (prefix ^ '0'*everyByte) << (64 - 8*uint(size))
+	if (digits|(digits+6*everyByte))&(0xf0*everyByte) != 0 {
+		return 0, false
+	}
+	twos := (digits*10 + digits>>8) & 0x00ff00ff00ff00ff
+	fours := (twos*100 + twos>>16) & 0x0000ffff0000ffff
+	return int(uint32(fours*10000 + fours>>32)), true
+}
+
+func (n *names) add(prefix uint64, name []byte) int32 {
+	number := int32(len(n.entries))
+	n.text = append(n.text, name...)
+	n.bounds, n.entries = append(n.bounds, len(n.text)), append(n.entries, nameEntry{prefix, int32(len(name)), number})
 	return number
 }
 
@@ -82,10 +121,9 @@ func (n *names) lookUp(prefix uint64, name []byte) int32 {
 			return s.ordinal - 1
 		}
 	}
-	number := int32(len(n.entries))
-	n.text = append(n.text, name...)
-	n.bounds, n.entries = append(n.bounds, len(n.text)), append(n.entries, nameEntry{prefix, int32(len(name)), number})
-	if n.slots[i] = (nameSlot{hash, number + 1}); 2*len(n.entries) > len(n.slots) {
+	number := n.add(prefix, name)
+	n.slots[i] = nameSlot{hash, number + 1}
+	if n.hashed++; 2*n.hashed > len(n.slots) {
 		n.grow()
 	}
 	return number
