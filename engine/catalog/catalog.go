@@ -7,13 +7,20 @@ import (
 	"frontload/engine"
 	"frontload/engine/auto"
 	"frontload/engine/genetic"
+	"frontload/engine/grasp"
 	"frontload/engine/greedy"
+	"frontload/engine/local"
 )
 
 // Methods lists every algorithm, in the order in which they are shown.
 var Methods = []*engine.Method{
 	auto.Method,
 	genetic.Method,
+	grasp.Reactive,
+	grasp.Plain,
+	local.Anneal,
+	local.Climb,
+	local.Random,
 	greedy.Total,
 	greedy.Additional,
 	greedy.Ratio,

@@ -10,7 +10,7 @@ import (
 	"frontload/model"
 )
 
-var kFilter, kFall, kEvict, kRise, kHot, kCold, kScale, kFirst, kWHot, kWCold = 0.3, 0.75, 0.2, 1.0, 0.1, 0.002, 1.0, 1.0, 0.05, 0.0005
+var kFilter, kFall, kEvict, kRise, kHot, kCold, kScale, kFirst, kWHot, kWCold = 0.5, 0.75, 0.1, 1.0, 0.015, 0.001, 1.0, 1.0, 0.05, 0.0005
 
 // A market searches over which test owns each class, and lets the order follow: owners run
 // by gain per cost. One trade can so bring a test in, drop the tests it makes useless and
@@ -36,6 +36,7 @@ type market struct {
 	joined  []bool // by test
 
 	work, trades int64
+ mean float64
 }
 
 type sale struct{ class, from int32 }
@@ -73,6 +74,7 @@ func (m *market) load(order model.Order) {
 		m.enter(t, m.gain[t], m.level[t], 1)
 	}
 	m.open = m.open[:0]
+ m.mean = 2*m.AreaOf(m.Loss(order))/float64(max(1,greedy.Head(m.Problem,order)))
 	for c, rivals := range m.rivals {
 		if (len(rivals) > 1 || rivals[0] != m.owner[c]) && m.level[m.owner[c]] < levels {
 			m.open = append(m.open, int32(c))
@@ -170,7 +172,7 @@ func (m *market) try(temperature float64) {
 		delta += out + m.enter(t, m.gain[t], m.level[t], 1)
 		m.joined[t] = false
 	}
-	if delta > tolerance(&m.rand, temperature*scale) {
+	if delta > tolerance(&m.rand, temperature*math.Pow(scale,kScale)*math.Pow(m.mean,1-kScale)) {
 		m.undo()
 	}
 	m.sales, m.parties = m.sales[:0], m.parties[:0]

@@ -51,20 +51,23 @@ type memo struct {
 func newWalk(p *model.Problem, order model.Order) *walk {
 	n, classes := p.Tests(), len(p.Weights)
 	w := &walk{
-		order: make(model.Order, n), position: make([]int32, n), gain: make([]int32, n),
+		order: slices.Clone(order), position: make([]int32, n), gain: make([]int32, n),
 		start: make([]float64, n+1), left: make([]int32, n+1),
 		first: make([]int32, classes), second: make([]memo, classes), raised: make([]int64, classes),
 		coverers: Coverers(p, model.Identity(n)),
 	}
-	w.pin(p, order)
+	w.pin(p)
 	return w
 }
 
 // pin takes on p's pins, and goes to the nearest order that obeys them.
-func (w *walk) pin(p *model.Problem, order model.Order) {
+func (w *walk) pin(p *model.Problem) {
+	if p == w.Problem {
+		return
+	}
 	n := p.Tests()
 	w.Problem, w.placer = p, p.Layout.NewPlacer()
-	w.load(p.Layout.Repaired(order))
+	w.load(p.Layout.Repaired(w.order))
 	w.before, w.after, w.fixed, w.slots = make([][]int32, n), make([][]int32, n), make([]int32, n+1), nil
 	for _, pair := range p.Layout.Pairs() {
 		a, b := pair[0], pair[1]
@@ -193,6 +196,11 @@ func (w *walk) delta(m move) float64 {
 		w.work += int64(len(w.Classes[sinker]))
 	}
 	return delta
+}
+
+// noise bounds the rounding error in a move's delta.
+func (w *walk) noise(m move) float64 {
+	return 1e-13 * float64(w.left[m.i]) * w.start[m.j+1]
 }
 
 // apply makes a move whose delta is known.

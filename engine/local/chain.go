@@ -42,36 +42,56 @@ var exponentials = func() (table [256]float64) {
 // It reports whether the move would raise the loss, and whether it was made.
 // An order is offered to best before the chain leaves it for a worse one.
 func (c *chain) try(temperature float64, best *engine.Progress) (uphill, made bool) {
-	const overhead = 40
-	if c.work += overhead; len(c.slots) < 2 {
+	o, ok := c.draw()
+	if !ok {
 		return false, false
 	}
-	head := max(c.head(), 1)
-	m := c.propose(head)
-	var delta float64
-	direct := c.allows(m)
-	switch {
-	case direct:
-		delta = c.delta(m)
-	case 2*c.detours < c.work:
-		delta = c.detour(m)
-	default:
-		return false, false
-	}
-	if uphill = engine.Better(c.area, c.area+delta); uphill {
-		if delta > tolerance(&c.rand, temperature*c.area/float64(head)) {
+	if uphill = o.delta > c.noise(o.move)+1e-13*c.area; uphill {
+		if o.delta > tolerance(&c.rand, temperature*c.area/float64(o.head)) {
 			return true, false
 		}
 		c.offer(best)
 	}
-	if direct {
-		c.apply(m, delta)
-	} else {
-		before := c.work
-		c.load(c.trial)
-		c.detours += c.work - before
-	}
+	c.take(o)
 	return uphill, true
+}
+
+// An option is a move that has been scored.
+type option struct {
+	move
+	delta  float64
+	head   int
+	direct bool // or else it is a detour
+}
+
+// draw scores a random move. It fails if the move breaks pins and detours have had half of all the work.
+func (c *chain) draw() (o option, ok bool) {
+	const overhead = 40
+	if c.work += overhead; len(c.slots) < 2 {
+		return o, false
+	}
+	o.head = max(c.head(), 1)
+	o.move = c.propose(o.head)
+	switch o.direct = c.allows(o.move); {
+	case o.direct:
+		o.delta = c.delta(o.move)
+	case 2*c.detours < c.work:
+		o.delta = c.detour(o.move)
+	default:
+		return o, false
+	}
+	return o, true
+}
+
+// take makes the move last drawn.
+func (c *chain) take(o option) {
+	if o.direct {
+		c.apply(o.move, o.delta)
+		return
+	}
+	before := c.work
+	c.load(c.trial)
+	c.detours += c.work - before
 }
 
 // propose draws a move between a slot in the head and another. The other holds a rival for

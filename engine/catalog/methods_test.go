@@ -1,0 +1,111 @@
+package catalog
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"frontload/engine"
+	"frontload/model"
+	"frontload/model/modeltest"
+)
+
+func TestMain(m *testing.M) { modeltest.Main(m) }
+
+// eachMethod checks a property of every method, on a random suite and random values of its own settings.
+func eachMethod(t *testing.T, check func(*rapid.T, *engine.Method, *model.Suite, engine.Settings)) {
+	for _, m := range Methods {
+		t.Run(m.Name, rapid.MakeCheck(func(t *rapid.T) { check(t, m, modeltest.Suite(t, 12), drawSettings(t, m)) }))
+	}
+}
+
+// drawSettings keeps to each setting's first choices, which are the quick ones.
+func drawSettings(t *rapid.T, m *engine.Method) (s engine.Settings) {
+	for _, setting := range m.Settings {
+		s = s.With(setting, rapid.SampledFrom(setting.Choices[:min(3, len(setting.Choices))]).Draw(t, setting.Name))
+	}
+	return s
+}
+
+func TestEveryOrderObeysThePins(t *testing.T) {
+	eachMethod(t, func(t *rapid.T, m *engine.Method, s *model.Suite, settings engine.Settings) {
+		base := rapid.SampledFrom([]*model.Problem{s.CE(), model.NewAPC(s.Coverage())}).Draw(t, "metric")
+		search, err := engine.Start(t.Context(), m, base, settings)
+		var pins model.Pins
+		for range 3 {
+			if err != nil {
+				t.Fatal(err)
+			}
+			for range 3 {
+				if err := search.Step(t.Context()); err != nil {
+					t.Fatal(err)
+				}
+				checkProgress(t, search, s, pins)
+			}
+			pins = modeltest.Pins(t, s)
+			err = search.Change(t.Context(), m, base.Pinned(modeltest.Pinned(t, s, pins).Layout), drawSettings(t, m))
+		}
+	})
+}
+
+func checkProgress(t *rapid.T, search *engine.Search, s *model.Suite, pins model.Pins) {
+	const rounding = 1e-12
+	p, progress, order := search.Problem, search.Progress(), search.Order()
+	if !modeltest.Obeys(s, pins, progress.Best) || !modeltest.Obeys(s, pins, order) {
+		t.Fatalf("%v or %v breaks the pins", progress.Best, order)
+	}
+	if math.Abs(p.Loss(progress.Best)-progress.Loss) > rounding || p.Loss(order) > progress.Loss+rounding {
+		t.Fatalf("%v is not the loss of %v and of %v", progress.Loss, progress.Best, order)
+	}
+	if ordered := progress.Loss <= progress.Mean+rounding && progress.Mean <= progress.Worst+rounding; progress.Spread && !ordered {
+		t.Fatalf("best, mean and worst are out of order: %+v", progress)
+	}
+	if gauger, ok := search.Algorithm.(engine.Gauger); ok {
+		for _, g := range gauger.Gauges() {
+			if inRange := g.Fill >= 0 && g.Fill <= 1; !inRange {
+				t.Fatalf("gauge out of range: %+v", g)
+			}
+		}
+	}
+}
+
+// A fuse is a context that is cancelled once it has been asked a number of times.
+type fuse struct {
+	context.Context
+	cancel context.CancelFunc
+	left   int
+}
+
+func (f *fuse) Err() error {
+	if f.left--; f.left < 0 {
+		f.cancel()
+	}
+	return f.Context.Err()
+}
+
+func TestAStepCutShortChangesNothing(t *testing.T) {
+	eachMethod(t, func(t *rapid.T, m *engine.Method, s *model.Suite, settings engine.Settings) {
+		p := modeltest.Pinned(t, s, modeltest.Pins(t, s))
+		run := func(patience int) *engine.Progress {
+			search, err := engine.Start(t.Context(), m, p, settings)
+			for err == nil && search.Generation < 3 && search.Stop == "" {
+				ctx, cancel := context.WithCancel(t.Context())
+				if search.Step(&fuse{ctx, cancel, patience}) != nil {
+					err = search.Step(t.Context())
+				}
+				cancel()
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			return search.Progress()
+		}
+		a, b := run(math.MaxInt), run(rapid.IntRange(0, 5).Draw(t, "patience"))
+		if !slices.Equal(a.Best, b.Best) || a.Mean != b.Mean || a.Evaluations != b.Evaluations {
+			t.Fatalf("%+v became %+v", a, b)
+		}
+	})
+}

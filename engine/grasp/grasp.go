@@ -1,0 +1,154 @@
+// Package grasp is the greedy randomized adaptive search procedure, plain and reactive,
+// after Nalini Sri and Lakshmi, "Automated Test Case Prioritization using RGrasp".
+package grasp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"frontload/engine"
+	"frontload/engine/greedy"
+	"frontload/engine/local"
+	"frontload/model"
+)
+
+const mostAlphas = 32
+
+// The settings of Plain and of Reactive.
+var (
+	Alpha  = engine.Float("alpha", "how far below the best a pick may be: 0 is greedy, 1 is random", 0.1, 0, 1, 0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
+	Alphas = &engine.Setting{
+		Name: "alphas", Meaning: "the values of alpha to learn between: 0 is greedy, 1 is random",
+		Default: "0,0.05,0.1,0.3,0.6,1",
+		Choices: []string{"0,0.05,0.1,0.3,0.6,1", "0,0.02,0.05,0.1,0.2", "0,0.25,0.5,0.75,1", "0.1,0.9"},
+		Range:   fmt.Sprintf("up to %d numbers from 0 to 1, such as 0,0.1,0.5", mostAlphas),
+		Canonical: func(text string) (string, bool) {
+			var values []string
+			for _, field := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+				value, ok := Alpha.Canonical(field)
+				if !ok {
+					return "", false
+				}
+				values = append(values, value)
+			}
+			slices.Sort(values) // from 0 to 1, the spellings sort as the numbers do
+			values = slices.Compact(values)
+			return strings.Join(values, ","), len(values) > 0 && len(values) <= mostAlphas
+		},
+	}
+)
+
+// Plain is GRASP (section 4.1), and Reactive is RGRASP (section 4.2). The first is the second with one alpha.
+var (
+	Plain    = method("grasp", "GRASP", "builds orders from nearly greedy picks, and climbs from each", Alpha)
+	Reactive = method("rgrasp", "Reactive GRASP", "GRASP that learns how greedy to be", Alphas)
+)
+
+func method(name, title, meaning string, alphas *engine.Setting) *engine.Method {
+	return &engine.Method{
+		Name: name, Title: title, Meaning: meaning, Settings: []*engine.Setting{alphas}, Steps: 200, Finish: greedy.Tail,
+		New: func(_ context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
+			g := &search{setting: alphas, rand: engine.NewRand(s.Int(engine.Seed))}
+			return g, g.Adjust(p, s)
+		},
+	}
+}
+
+// A search reports the mean and the worst of all its orders under the current pins and alphas.
+type search struct {
+	engine.Progress
+	problem     *model.Problem
+	setting     *engine.Setting
+	alphas      string
+	choices     []choice
+	rand        engine.Rand
+	constructor *constructor
+	climber     local.Climber
+	iterations  float64
+}
+
+// A choice is one alpha, and how its orders have fared.
+type choice struct {
+	alpha, probability float64
+	orders, losses     float64
+}
+
+// Step is one iteration of Figure 1.
+func (g *search) Step(ctx context.Context) error {
+	rand := g.rand // a step cut short must leave the generator as it was
+	chosen := g.choose(&rand)
+	order, err := g.constructor.construct(ctx, chosen.alpha, &rand)
+	if err != nil {
+		return err
+	}
+	swaps, err := g.climber.Climb(ctx, order)
+	if err != nil {
+		return err
+	}
+	loss := g.problem.Loss(order)
+	g.Offer(order, loss)
+	chosen.orders, chosen.losses = chosen.orders+1, chosen.losses+loss
+	g.react()
+
+	g.rand, g.iterations = rand, g.iterations+1
+	g.Evaluations += int64(1 + swaps)
+	g.Mean += (loss - g.Mean) / g.iterations
+	g.Worst, g.Spread = max(g.Worst, loss), true
+	return nil
+}
+
+// choose draws an alpha by its probability.
+func (g *search) choose(rand *engine.Rand) *choice {
+	i, u := 0, rand.Float64()
+	for ; i < len(g.choices)-1 && u >= g.choices[i].probability; i++ {
+		u -= g.choices[i].probability
+	}
+	return &g.choices[i]
+}
+
+// react is Equation 2, once every alpha has been tried. The paper's q = best / mean is for
+// minimising, so it applies to the loss. The best is the same in every q and cancels out.
+func (g *search) react() {
+	const tiny = 1e-100 // keeps q finite where tests that take no time make the loss 0
+	if slices.ContainsFunc(g.choices, func(c choice) bool { return c.orders == 0 }) {
+		return
+	}
+	q := func(c choice) float64 { return 1 / (c.losses/c.orders + tiny) }
+	var sum float64
+	for _, c := range g.choices {
+		sum += q(c)
+	}
+	for i, c := range g.choices {
+		g.choices[i].probability = q(c) / sum
+	}
+}
+
+// Adjust forgets what was learnt if the pins or the alphas have changed.
+func (g *search) Adjust(p *model.Problem, s engine.Settings) error {
+	if p != g.problem {
+		g.problem, g.constructor, g.climber = p, newConstructor(p), local.NewClimber(p)
+	} else if s.Text(g.setting) == g.alphas {
+		return nil
+	}
+	g.alphas, g.choices = s.Text(g.setting), nil
+	values := strings.Split(g.alphas, ",")
+	for _, value := range values {
+		alpha, _ := strconv.ParseFloat(value, 64) // values are canonical
+		g.choices = append(g.choices, choice{alpha: alpha, probability: 1 / float64(len(values))})
+	}
+	g.iterations, g.Mean, g.Worst, g.Spread = 0, 0, 0, false
+	return nil
+}
+
+// Adopt has nothing to do: the order is the one to beat.
+func (*search) Adopt(model.Order) {}
+
+func (g *search) Gauges() (gauges []engine.Gauge) {
+	for _, c := range g.choices {
+		gauges = append(gauges, engine.Gauge{Label: fmt.Sprint("alpha ", c.alpha), Text: fmt.Sprintf("%.0f%%", 100*c.probability), Fill: c.probability})
+	}
+	return gauges
+}
