@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"frontload/engine"
+	"frontload/model"
 )
 
 // Method is the genetic algorithm.
