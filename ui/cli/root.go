@@ -22,6 +22,8 @@ func newRoot() *cobra.Command {
 		scoreCommand(),
 		compareCommand(),
 		studyCommand(),
+		collectCommand(),
+		runCommand(),
 		samplesCommand(),
 	)
 	root.Version = version()
