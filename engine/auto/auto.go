@@ -14,17 +14,8 @@ import (
 var Method = &engine.Method{
 	Name: "auto", Title: "Automatic", Meaning: "finds the best order it can, and proves how close to the best possible it is",
 	Finish: greedy.Tail,
-	New: func(_ context.Context, p *model.Problem, _ engine.Settings) (engine.Algorithm, error) {
-		order := greedy.ByRatio(p)
-		return &search{engine.Progress{Best: order, Loss: p.Loss(order), Evaluations: 1, Floor: exact.Floor(p), Bounded: true}}, nil
+	New: func(ctx context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
+		work := 450e6 + 500*exact.Pairs(p)
+		return exact.NewSolver(ctx, p, s, exact.Budget{Improve: work, Prove: work})
 	},
 }
-
-type search struct{ engine.Progress }
-
-func (s *search) Step(context.Context) error {
-	s.Stop = engine.StopWork
-	return nil
-}
-
-func (*search) Adopt(model.Order) {}

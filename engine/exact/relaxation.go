@@ -1,0 +1,136 @@
+package exact
+
+import (
+	"math"
+	"slices"
+)
+
+// A relaxation bounds the area from below. It is the dual of the time-indexed linear program.
+//
+// Give each class any deadline. A class that is covered at time C adds weight × C to the area,
+// which is at least weight × deadline less a refund for being early. Let a test's earnings at C
+// be the refunds of all its classes, were it to end at C. They are convex in C, so they are no more
+// than the area, over the time that the test runs, under the curve
+//
+//	μ(t) = the most that any test earns per unit of cost by ending at t + cost/2.
+//
+// Tests run one at a time, so all refunds together are no more than the whole area under μ, and
+//
+//	area ≥ Σ weight × deadline − ∫μ
+//
+// for every order. Better deadlines only make the bound tighter. It is concave in them,
+// so a relaxation climbs it by subgradient steps, scaled as in Adam (Kingma and Ba).
+type relaxation struct {
+	*core
+	// best is the highest bound so far, with the deadlines and the curve that prove it.
+	best certificate
+
+	certificate
+	ranked  []uint64 // the slow classes, in the low halves, by falling deadline
+	earning []line   // by test
+	lines   []line
+	covered []float64 // by class
+	moments []struct{ mean, square float64 }
+	stride  float64
+	fading  float64 // the share of the moments that is still their starting value
+}
+
+// A certificate proves a bound on the area of the middle.
+type certificate struct {
+	area     float64
+	deadline []float32 // by class
+	curve    envelope
+}
+
+var kStride, kGrow, kShrink = 0.005, 1.01, 0.97
+
+// newRelaxation starts from some deadlines, which it keeps.
+func newRelaxation(c *core, deadline []float32) *relaxation {
+	m := len(deadline)
+	r := &relaxation{
+		core: c, certificate: certificate{deadline: deadline}, best: certificate{0, make([]float32, m), envelope{{}}},
+		earning: make([]line, c.Tests()), covered: make([]float64, m), moments: make([]struct{ mean, square float64 }, m),
+		stride: kStride, fading: 1,
+	}
+	for _, class := range c.slow {
+		r.ranked = append(r.ranked, uint64(class))
+	}
+	return r
+}
+
+// converged reports whether the steps have become too short to matter.
+func (r *relaxation) converged() bool { return r.stride < 1e-6 }
+
+// climb works out the bound for the current deadlines, and moves them. It returns the work done.
+func (r *relaxation) climb() (work int) {
+	before := r.area
+	work = r.evaluate()
+	if r.area > r.best.area {
+		r.best = certificate{r.area, append(r.best.deadline[:0], r.deadline...), append(r.best.curve[:0], r.curve...)}
+	}
+	if r.area > before {
+		r.stride *= kGrow
+	} else {
+		r.stride *= kShrink
+	}
+	work += r.cover()
+	const inertia, memory = 0.9, 0.99
+	r.fading *= memory
+	for _, class := range r.slow {
+		m, slope := &r.moments[class], 1-r.covered[class]
+		m.mean += (1 - inertia) * (slope - m.mean)
+		m.square += (1 - memory) * (slope*slope - m.square)
+		r.deadline[class] *= float32(max(0.5, 1+r.stride*m.mean/(0.1+math.Sqrt(m.square/(1-r.fading)))))
+	}
+	return work + 1000 + 70*len(r.slow)
+}
+
+// evaluate traces μ. A test's earnings are the highest of its lines, one for each of its classes
+// together with those of later deadline.
+func (r *relaxation) evaluate() (work int) {
+	for i, key := range r.ranked {
+		r.ranked[i] = uint64(^math.Float32bits(r.deadline[uint32(key)]))<<32 | key&math.MaxUint32
+	}
+	slices.Sort(r.ranked)
+	clear(r.earning)
+	var sieve sieve
+	var promised float64
+	lines, costs, earning := r.lines[:0], r.Cost, r.earning
+	for _, key := range r.ranked {
+		class := uint32(key)
+		weight, deadline := r.weight[class], float64(r.deadline[class])
+		promised += weight * deadline
+		for _, t := range r.covering[class] {
+			if costs[t] >= deadline {
+				break // this test and the dearer ones cannot end early
+			}
+			l, slope := &earning[t], weight/costs[t]
+			l.slope += slope
+			l.height += slope*deadline - weight/2
+			if sieve.admits(*l) {
+				lines = append(lines, line{l.height, l.slope, t, r.deadline[class]})
+			}
+			work += 3
+		}
+	}
+	r.lines, r.curve = lines, r.curve.trace(lines)
+	r.area = promised*(1-rounding) - r.curve[0].beyond
+	return work + 40*len(lines)
+}
+
+// cover runs the test of each piece of μ for as long as the piece lasts, and counts how
+// many times that covers each class before its deadline. The bound is highest when that is once.
+func (r *relaxation) cover() (work int) {
+	clear(r.covered)
+	for i, next := range r.curve[1:] {
+		p := r.curve[i]
+		runs := (next.from - p.from) / r.Cost[p.test]
+		for _, class := range r.Classes[p.test] {
+			if r.deadline[class] >= p.least {
+				r.covered[class] += runs
+			}
+		}
+		work += 2 * len(r.Classes[p.test])
+	}
+	return work
+}
