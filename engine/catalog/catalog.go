@@ -6,6 +6,7 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/auto"
+	"frontload/engine/exact"
 	"frontload/engine/genetic"
 	"frontload/engine/grasp"
 	"frontload/engine/greedy"
@@ -24,6 +25,7 @@ var Methods = []*engine.Method{
 	greedy.Total,
 	greedy.Additional,
 	greedy.Ratio,
+	exact.Method,
 }
 
 // Algorithm is the setting that names the method.

@@ -42,7 +42,7 @@ type certificate struct {
 	curve    envelope
 }
 
-var kStride, kGrow, kShrink = 0.005, 1.01, 0.97
+var kStride, kGrow, kShrink = 0.01, 1.015, 0.97
 
 // newRelaxation starts from some deadlines, which it keeps.
 func newRelaxation(c *core, deadline []float32) *relaxation {
