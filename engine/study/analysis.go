@@ -152,15 +152,15 @@ func (a *Analysis) share(factor *Factor) float64 {
 }
 
 // bestOf picks each factor's best level among a leaf's runs. Means over many runs are
-// steadier than the single best run, which was mostly lucky. Equal levels go to the quickest.
+// steadier than the single best run, which was mostly lucky. Equal levels go to the shortest runs.
 func (r Results) bestOf(leaf *Node, factors []*Factor) engine.Settings {
 	runs := slices.Clone(leaf.runs)
 	best := engine.Settings{}
 	for _, f := range factors {
-		level, score, seconds := -1, math.Inf(-1), 0.0
+		level, score, steps := -1, math.Inf(-1), 0.0
 		for i, g := range f.groups(runs) {
-			if m := settled(Mean(g.Scores)); m > score || m == score && Mean(g.Seconds) < seconds {
-				level, score, seconds = i, m, Mean(g.Seconds)
+			if m := settled(Mean(g.Scores)); m > score || m == score && Mean(g.Generations) < steps {
+				level, score, steps = i, m, Mean(g.Generations)
 			}
 		}
 		if level < 0 {

@@ -147,7 +147,7 @@ func (p Plot) sketch(s *sheet) {
 		const leading = 14
 		y := c.Max.Y + leading
 		for i, line := range lines {
-			y = min(y-leading, max(c.Y(end(line)), c.Min.Y+vg.Length(leading*(len(lines)-1-i))))
+			y = min(y-leading, max(c.Y(end(line)), c.Min.Y+vg.Length(leading*(len(lines)-i)-leading/2)))
 			words.Color, words.XAlign, words.YAlign = ink(line.Style), text.XLeft, text.YCenter
 			c.FillText(words, vg.Point{X: c.Max.X + 6, Y: y}, line.Name)
 		}

@@ -1,0 +1,36 @@
+package chart
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"frontload/ui/theme"
+)
+
+func TestBeansShowShapeMeanAndOverallMean(t *testing.T) {
+	beans := NewBeans([]Bean{
+		{Name: "two peaks", Values: []float64{0, 1, 1, 1, 2, 18, 19, 19, 19, 20}},
+		{Name: "tight", Values: []float64{14, 15, 15, 15, 15, 15, 15, 15, 15, 16}},
+		{Name: "same", Values: []float64{4, 4, 4}},
+		{Name: "none"},
+	}, func(low, high float64) Axis { return Axis{From: low, To: high} })
+	const want = `
+two peaks ▇▇▇▇▆▆▅▄▃▃▂▂▁▁▁┃▁┊▁▂▂▃▃▄▅▆▆▇▇▇▇
+tight                      ┊▅▆▆▇▇┃▇▇▆▅▄▄
+same            ┃          ┊
+none                       ┊
+          0             10             20`
+	if got := "\n" + (theme.Theme{}).Finish(beans.Render(41, 5)); regexp.MustCompile(" +\n").ReplaceAllString(got, "\n") != want {
+		t.Errorf("got%s", got)
+	}
+}
+
+func TestBeansOfIdenticalValuesOrNone(t *testing.T) {
+	for _, values := range [][]float64{nil, {0}, {0, 0}, {0.0097, 0.0097}} {
+		got := (theme.Theme{}).Finish(NewBeans([]Bean{{Name: "a", Values: values}}, LossAxis).Render(30, 3))
+		if strings.Contains(got, "NaN") || strings.Contains(got, "┃") != (values != nil) {
+			t.Errorf("%v:\n%s", values, got)
+		}
+	}
+}
