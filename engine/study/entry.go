@@ -8,6 +8,7 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/exact"
 )
 
 // exactSteps is how long exact races unless it is given a limit. It may otherwise take hours.
@@ -21,7 +22,7 @@ type Entry struct {
 }
 
 // NewEntry returns the entry for some settings, labelled with those that are not defaults.
-func NewEntry(settings engine.Settings) (Entry, error) {
+func NewEntry(settings engine.Settings) Entry {
 	own := engine.Settings{catalog.Algorithm.Name: settings.Text(catalog.Algorithm)}
 	for _, s := range SettingsOf(catalog.Method(settings)) {
 		if value := settings.Text(s); value != s.Default {
@@ -32,7 +33,7 @@ func NewEntry(settings engine.Settings) (Entry, error) {
 }
 
 // newEntry labels an entry with its own settings, and takes the others from shared.
-func newEntry(own, shared engine.Settings) (Entry, error) {
+func newEntry(own, shared engine.Settings) Entry {
 	m := catalog.Method(own)
 	e, separator := Entry{Label: m.Name, Config: maps.Clone(own)}, ":"
 	for _, s := range SettingsOf(m) {
@@ -42,10 +43,10 @@ func newEntry(own, shared engine.Settings) (Entry, error) {
 			e.Config[s.Name] = shared.Text(s)
 		}
 	}
-	if m.Name == "exact" && e.Config.Int(engine.Generations) == 0 && e.Config.Duration(engine.TimeLimit) == 0 {
+	if m == exact.Method && e.Config.Int(engine.Generations) == 0 && e.Config.Duration(engine.TimeLimit) == 0 {
 		e.Config[engine.Generations.Name] = exactSteps
 	}
-	return e, checkEnds(e.Config)
+	return e
 }
 
 // ParseEntries reads a list such as "ratio,ga,ga:selection=TOU2,population=150".
@@ -60,10 +61,7 @@ func ParseEntries(list string, shared engine.Settings) ([]Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		e, err := newEntry(own, shared)
-		if err != nil {
-			return nil, err
-		}
+		e := newEntry(own, shared)
 		if !slices.ContainsFunc(entries, func(other Entry) bool { return other.Label == e.Label }) {
 			entries = append(entries, e)
 		}

@@ -133,16 +133,6 @@ func (g Grid) Sample(n, seed int) ([]engine.Settings, error) {
 		j := i + rng.IntN(size-i)
 		configs[i] = g.at(j+moved[j], methods, sizes)
 		moved[j] = i + moved[i] - j
-		if err := checkEnds(configs[i]); err != nil {
-			return nil, err
-		}
 	}
 	return configs, nil
-}
-
-func checkEnds(config engine.Settings) error {
-	if m := catalog.Method(config); m.Endless(config) {
-		return fmt.Errorf("%s would never stop with stagnancy 0; set generations or time-limit too", m.Name)
-	}
-	return nil
 }

@@ -87,7 +87,7 @@ func NewPlan(subjects []Subject, grid Grid, sample, trials, seed int) (*Plan, er
 	if err != nil {
 		return nil, err
 	}
-	if err := checkRuns(len(subjects), len(configs), trials); err != nil {
+	if err := check(subjects, configs, trials); err != nil {
 		return nil, err
 	}
 	p := &Plan{subjects: subjects, configs: configs, trials: trials, shards: 1}
@@ -100,9 +100,21 @@ func NewPlan(subjects []Subject, grid Grid, sample, trials, seed int) (*Plan, er
 	return p, nil
 }
 
-func checkRuns(suites, configs, trials int) error {
-	if runs := float64(suites) * float64(configs) * float64(trials); runs > MaxRuns {
+// check refuses, before any run, too many runs and those that would fail or never end.
+func check(subjects []Subject, configs []engine.Settings, trials int) error {
+	if runs := float64(len(subjects)) * float64(len(configs)) * float64(trials); runs > MaxRuns {
 		return fmt.Errorf("%.0f runs are more than the limit of %d; use fewer trials or settings", runs, MaxRuns)
+	}
+	for _, config := range configs {
+		m := catalog.Method(config)
+		if m.Endless(config) {
+			return fmt.Errorf("%s would never stop with stagnancy 0; set generations or time-limit too", m.Name)
+		}
+		for i := 0; m.Check != nil && i < len(subjects); i++ {
+			if err := m.Check(subjects[i].Problem, config); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

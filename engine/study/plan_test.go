@@ -2,16 +2,22 @@ package study
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"frontload/engine"
 	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/model"
+	"frontload/model/format"
 	"frontload/model/modeltest"
 )
 
@@ -112,6 +118,7 @@ func TestPlansPastTheLimitsOrWithoutEndAreRefused(t *testing.T) {
 		"take a sample":     {wide(genetic.Population, engine.Stagnancy), 0, 1},
 		"list fewer values": {wide(genetic.Population, engine.Stagnancy, genetic.Elites, engine.Generations), 5, 1},
 		"fewer trials":      {smallGrid(), 0, 1 << 62},
+		"elites":            {Grid{catalog.Algorithm: {"ga"}, genetic.Elites: {"1", "1000"}}, 0, 1},
 		"never stop":        {Grid{catalog.Algorithm: {"ga"}, engine.Stagnancy: {"20", "0"}}, 0, 1},
 	} {
 		if _, err := NewPlan(subjects("a"), c.grid, c.sample, c.trials, 1); err == nil || !strings.Contains(err.Error(), want) {
@@ -171,13 +178,45 @@ func TestCancellingKeepsOnlyWholeRuns(t *testing.T) {
 	}
 }
 
-func TestAFailedSearchEndsTheStudy(t *testing.T) {
-	p := must(NewPlan(subjects("a"), Grid{catalog.Algorithm: {"ga"}, genetic.Elites: {"1000"}}, 0, 5, 1))
-	if err := p.Run(t.Context(), p.Pending(nil), func(Run) error { return nil }); err == nil || !strings.Contains(err.Error(), "elites") {
-		t.Errorf("got %v", err)
+func TestAFailureEndsTheStudy(t *testing.T) {
+	p, full, calls := must(NewPlan(subjects("a"), smallGrid(), 0, 50, 1)), errors.New("disk full"), 0
+	if err := p.Run(t.Context(), p.Pending(nil), func(Run) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
+		t.Errorf("got %v after %d runs", err, calls)
 	}
 	err := each(t.Context(), 1, func(context.Context, int) (int, error) { panic("oops") }, nil)
 	if got := fmt.Sprint(err); !strings.Contains(got, "oops") {
 		t.Errorf("a panic gives %s", got)
 	}
+}
+
+// BenchmarkStudy compares a study with the same searches done bare on one core. busy is the
+// share of the cores' time spent in searches, and of-bare the generations a second per core.
+func BenchmarkStudy(b *testing.B) {
+	s, _, err := format.Load(b.Context(), modeltest.Data(b, "gelations/RPCoverage.dat"), format.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	problem := s.CE()
+	p := must(NewPlan([]Subject{{Name: s.Name, Metric: "ce", Problem: problem, CE: problem}}, PaperGrid(), 500, 1, 1))
+	var bare, studied, searching float64
+	for b.Loop() {
+		began := time.Now()
+		for _, r := range p.Pending(nil) {
+			config := p.configs[r.Config].With(engine.Seed, strconv.Itoa(r.Seed))
+			must(engine.Solve(engine.Serial(b.Context()), genetic.Method, problem, config))
+		}
+		bare += time.Since(began).Seconds()
+		began = time.Now()
+		table := p.newTable(must(os.Create(filepath.Join(b.TempDir(), "runs.csv"))))
+		err := p.Run(b.Context(), p.Pending(nil), func(r Run) error {
+			searching += r.Seconds
+			return table.Append(r)
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+		studied += time.Since(began).Seconds() * float64(runtime.GOMAXPROCS(0))
+	}
+	b.ReportMetric(searching/studied, "busy")
+	b.ReportMetric(bare/studied, "of-bare")
 }

@@ -43,7 +43,11 @@ type finish struct {
 // NewRace returns a race that has not started. An algorithm that ignores the seed
 // runs once, and its result stands for every trial.
 func NewRace(subjects []Subject, entries []Entry, trials, seed int) (*Race, error) {
-	if err := checkRuns(len(subjects), len(entries), trials); err != nil {
+	var configs []engine.Settings
+	for _, e := range entries {
+		configs = append(configs, e.Config)
+	}
+	if err := check(subjects, configs, trials); err != nil {
 		return nil, err
 	}
 	r := &Race{subjects: subjects, entries: entries, trials: trials}

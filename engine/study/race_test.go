@@ -28,7 +28,7 @@ func TestParseEntries(t *testing.T) {
 	}
 	for list, want := range map[string]string{
 		"best": "algorithm must be", "ga,": "algorithm must be", "ratio:population=5": `no setting "population"`,
-		"ga:population": "population must be", "ga:stagnancy=0": "never stop", "ga:seed=4": `no setting "seed"`,
+		"ga:population": "population must be", "ga:seed=4": `no setting "seed"`,
 	} {
 		if _, err := ParseEntries(list, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", list, err, want)
@@ -42,7 +42,7 @@ func TestEveryEntrysLabelReadsBack(t *testing.T) {
 		for _, s := range SettingsOf(m) {
 			settings[s.Name] = s.Next(s.Default, 1)
 		}
-		e := must(NewEntry(settings))
+		e := NewEntry(settings)
 		if back := must(ParseEntries(e.Label, nil)); len(back) != 1 || key(back[0].Config) != key(e.Config) {
 			t.Errorf("%s reads back as %v", e.Label, back)
 		}

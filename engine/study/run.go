@@ -49,6 +49,7 @@ func each[T any](ctx context.Context, n int, job func(context.Context, int) (T, 
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	var turn sync.Mutex
+	var failure error // done is not called again once it fails
 	do := func(i int) error {
 		result, err := job(ctx, i)
 		switch {
@@ -59,7 +60,10 @@ func each[T any](ctx context.Context, n int, job func(context.Context, int) (T, 
 		}
 		turn.Lock()
 		defer turn.Unlock()
-		return done(i, result)
+		if failure == nil {
+			failure = done(i, result)
+		}
+		return failure
 	}
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() (err error) {
