@@ -22,6 +22,9 @@ const (
 	MaxRuns = 5_000_000
 )
 
+// DefaultTrials is the fewest runs that a tree gives a leaf. Five against five can reach p = 0.008.
+const DefaultTrials = minChild
+
 // A Grid lists the values to try for each setting. One that it leaves out has its
 // default. Each algorithm is crossed only with the settings that it takes.
 type Grid map[*engine.Setting][]string

@@ -33,7 +33,7 @@ func compareCommand() *cobra.Command {
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON: a row for each suite and algorithm")
-	f.declare(cmd, 10)
+	f.declare(cmd)
 	flag := f.entries.replace(cmd, catalog.Algorithm)
 	flag.DefValue, flag.Usage = "", "what to race, each as NAME or NAME:SETTING=VALUE,… (default: "+strings.Join(catalog.Algorithm.Choices, ",")+")"
 	return cmd

@@ -47,7 +47,7 @@ func studyCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.shard, "shard", "", "run only part I of N, written `I/N`")
 	cmd.Flags().StringArrayVar(&f.from, "from", nil, "run nothing, and analyse the results in `FILE` and the files after it")
 	cmd.Flags().StringVar(&f.by, "by", "", "draw a bean for each value of `SETTING` (default: the one that matters most)")
-	f.declare(cmd, 5)
+	f.declare(cmd)
 	for _, s := range catalog.Settings() {
 		if s != engine.Seed {
 			f.lists[s] = new(listFlag)

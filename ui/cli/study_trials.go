@@ -26,8 +26,8 @@ type trialFlags struct {
 	svg    string
 }
 
-func (f *trialFlags) declare(cmd *cobra.Command, trials int) {
-	cmd.Flags().IntVar(&f.trials, "trials", trials, "run each with `N` seeds")
+func (f *trialFlags) declare(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.trials, "trials", study.DefaultTrials, "run each with `N` seeds")
 	cmd.Flags().StringVar(&f.svg, "svg", "", "also save the charts as SVG in `FOLDER`")
 	f.suite.declare(cmd)
 	f.pins.declare(cmd)
