@@ -28,10 +28,24 @@ const (
 	everyByte = 0x0101010101010101
 )
 
+// A preamble is what a table holds that is not data.
+type preamble struct {
+	// skip is the last line of the title and the header.
+	skip int
+	// headings come again wherever files were joined end to end.
+	headings []string
+}
+
+func (p *preamble) holds(line int, cells [][]byte) bool {
+	return line <= p.skip || len(cells) == len(p.headings) && len(cells[0]) == len(p.headings[0]) &&
+		slices.EqualFunc(cells, p.headings, func(c []byte, heading string) bool { return string(c) == heading })
+}
+
 // A rowFunc is given the cells of a row, less any empty everyByte at its end. They are valid during the call.
 type rowFunc func(line int, cells [][]byte) error
 
-// sniff picks the separator that splits the most rows. Spaces are the last resort, since names hold them.
+// sniff picks the separator that reveals a header, or else splits the most rows.
+// Spaces are the last resort, since names hold them.
 func sniff(head []byte) dialect {
 	best := dialect{' ', '\n'}
 	if bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(head, '\r') >= 0 {
@@ -39,8 +53,13 @@ func sniff(head []byte) dialect {
 	}
 	b := block{append(slices.Grow(slices.Clone(head), 1+padding), best.eol), 1}
 	split := func(sep byte) (n int) {
-		for _, r := range (dialect{sep, best.eol}).firstRows(b) {
+		rows := dialect{sep, best.eol}.firstRows(b)
+		for _, r := range rows {
 			n += min(len(r.cells)-1, 1)
+		}
+		// Split at spaces, a title such as "Test time report" would pass for a header.
+		if h := sureHeader(rows); h != nil && (sep != ' ' || len(h.cells) == 2) {
+			n += 4 * sampleRows
 		}
 		return n
 	}
@@ -58,7 +77,7 @@ func sniff(head []byte) dialect {
 
 func (d dialect) firstRows(b block) (rows []row) {
 	// A fault in these rows is reported when they are read in earnest.
-	_, _ = d.scan(b, 0, func(line int, cells [][]byte) error {
+	_, _ = d.scan(b, preamble{}, func(line int, cells [][]byte) error {
 		if rows = append(rows, row{line, texts(cells, 0)}); len(rows) == sampleRows {
 			return io.EOF
 		}
@@ -67,10 +86,10 @@ func (d dialect) firstRows(b block) (rows []row) {
 	return rows
 }
 
-// scan visits the rows of b that are not empty and start below the line skip. With an error, it returns the line.
-func (d dialect) scan(b block, skip int, visit rowFunc) (int, error) {
+// scan visits the rows of b that are neither empty nor in the preamble. With an error, it returns the line.
+func (d dialect) scan(b block, p preamble, visit rowFunc) (int, error) {
 	text, line, breaks := b.text, b.line, 0
-	cells := make([][]byte, 0, 8)
+	cells := make([][]byte, 0, len(p.headings))
 	for start := 0; start < len(text); {
 		end := d.cellEnd(text, start)
 		c := text[start:end]
@@ -89,7 +108,7 @@ func (d dialect) scan(b block, skip int, visit rowFunc) (int, error) {
 		for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
 			cells = cells[:len(cells)-1]
 		}
-		if len(cells) > 0 && line > skip {
+		if len(cells) > 0 && !p.holds(line, cells) {
 			if err := visit(line, cells); err != nil {
 				return line, err
 			}

@@ -85,9 +85,9 @@ func splitUnit(text string) (number, name string) {
 }
 
 // columnMark returns the decimal mark that a column of times shows, or 0 if it shows neither or both.
-func columnMark(texts []string) (mark byte) {
-	for _, text := range texts {
-		number, _ := splitUnit(text)
+func columnMark(rows []timing) (mark byte) {
+	for _, row := range rows {
+		number, _ := splitUnit(row.text)
 		if m := decimalMark(number); m != 0 && mark == 0 {
 			mark = m
 		} else if m != 0 && m != mark {

@@ -17,11 +17,14 @@ func ReadFaults(path string, suite *model.Suite) (faults *model.Coverage, err er
 		if len(d.Requirements) == 0 {
 			return errors.New("no test finds a fault")
 		}
-		index, finds := suite.Index(), make([][]int32, len(suite.Tests))
+		index, finds := testIndex(suite.Index()), make([][]int32, len(suite.Tests))
 		for i, test := range d.Tests {
-			t, ok := index[test.ID]
+			t, ok := index.find(test.ID)
 			if !ok {
 				return unknownTest(test.ID, d.origins[i])
+			}
+			if finds[t] != nil {
+				return listedTwice(test.ID, d.origins[i], d.origins[i])
 			}
 			finds[t] = test.Covers
 		}

@@ -115,10 +115,10 @@ func readAnyTable(in *input, d *draft) error {
 		return err
 	}
 	h := t.findHeader()
-	switch {
-	case h == nil && strings.EqualFold(filepath.Ext(in.path), ".txt"):
+	if h == nil && strings.EqualFold(filepath.Ext(in.path), ".txt") {
 		return readLines(t, d)
-	case isMatrix(t, h):
+	}
+	if h := matrixHeader(t, h); h != nil {
 		return readMatrix(t, h, d)
 	}
 	return readPairs(t, h, d)

@@ -42,8 +42,8 @@ func (g *gatherer) cover(requirement []byte) {
 	g.covers = append(g.covers, g.requirements.number(requirement))
 }
 
-// gather fills an empty draft from a table, on all cores. reader makes the function that
-// hands each row to a gatherer. Tests and requirements keep the order of their first rows.
+// gather fills an empty draft from a table, on all cores. reader makes, for one core at a time,
+// the function that hands each row to a gatherer. Tests and requirements keep the order of their first rows.
 func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 	const mostCores = 8 // one core cuts the blocks, and cannot feed more
 	var (
@@ -72,8 +72,10 @@ func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 	var wg sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), mostCores) {
 		wg.Go(func() {
-			g := &gatherer{tests: newNames(), requirements: newNames()}
+			g := &gatherer{tests: newNames(), requirements: newNames()} // made here, to share no cache line with another
+			mu.Lock()
 			visit := reader(g)
+			mu.Unlock()
 			for b, out := claim(&batch{by: g}, nil); out != nil; b, out = claim(out, b.text) {
 				if out.err == nil {
 					g.covers, g.runs = g.covers[:0], g.runs[:0]

@@ -18,6 +18,8 @@ const (
 	timeColumn
 	requirementColumn
 	hitsColumn
+	unitColumn
+	remarkColumn
 	totalColumn
 )
 
@@ -30,14 +32,16 @@ var headings = sync.OnceValue(func() map[role]*regexp.Regexp {
 		idColumn:   whole(`id|name`),
 		requirementColumn: whole(`(covered|code|source|test)?(requirement|req|line|block|branche?|statement|stmt|element|entity|` +
 			`function|method|classe?|file|path|target|goal|fault|mutant|bug|defect)` + suffix + `(covered)?|covers|coverage`),
-		hitsColumn:  whole(`covered|hits?|count|hitcount|detected|killed`),
-		totalColumn: whole(`(grand)?totals?|sum|summe|gesamt`),
+		hitsColumn:   whole(`covered|hits?|count|hitcount|detected|killed`),
+		unitColumn:   whole(`(time)?units?`),
+		remarkColumn: whole(`(note|remark|comment|description|owner|author|tag|result|package|suite|group)s?|status|category|priority`),
+		totalColumn:  whole(`(grand)?totals?|sum|summe|gesamt`),
 	}
 })
 
 func roleOf(heading string) role {
 	const longest = 60
-	if len(heading) > longest {
+	if len(heading) > longest || hasDigit(heading) {
 		return otherColumn
 	}
 	if _, ok := timeHeading(heading); ok {
@@ -95,51 +99,76 @@ func (h *header) columns(r role) (columns []int) {
 	return columns
 }
 
-// findHeader looks for a row of known headings near the top, and skips through it. It returns nil if there is none.
-func (t *table) findHeader() *header {
-	const titleRows = 12
-	var found *header
-	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
-		if len(r.cells) < 2 {
-			continue
-		}
-		h := newHeader(r)
-		named, timed := h.column(testColumn) >= 0 || h.column(idColumn) >= 0, h.column(timeColumn) >= 0
-		if named && (timed || h.column(requirementColumn) >= 0) {
-			found = h
-			break
-		}
-		// One known heading could be a name. It counts only above all else, and only if it is not used again.
-		topmost := !slices.ContainsFunc(t.sample[:i], func(above row) bool { return len(above.cells) >= len(r.cells) })
-		again := slices.ContainsFunc(t.sample[i+1:], func(below row) bool { return cell(below.cells, h.test) == r.cells[h.test] })
-		if found == nil && topmost && !again && (timed || named && len(r.cells) > 2) {
-			found = h
-		}
-	}
-	if found != nil {
-		t.skipThrough(found.line)
-	}
-	return found
-}
+// hasTests reports whether a heading says which column holds the tests.
+func (h *header) hasTests() bool { return h.roles[h.test] == testColumn || h.roles[h.test] == idColumn }
 
-// guessHeader skips a title, and then a first row of unknown words above a column that holds digits throughout.
-func (t *table) guessHeader() *header {
-	t.skipTitle()
-	if len(t.sample) < 2 {
-		return nil
-	}
-	h, below := newHeader(t.sample[0]), t.sample[1:]
-	if slices.ContainsFunc(h.cells, hasDigit) ||
-		slices.ContainsFunc(below, func(r row) bool { return cell(r.cells, h.test) == h.cells[h.test] }) {
-		return nil
-	}
-	for i := range h.cells {
-		if !slices.ContainsFunc(below, func(r row) bool { return !hasDigit(cell(r.cells, i)) }) {
-			t.skipThrough(h.line)
+// titleRows is how far down a header may be.
+const titleRows = 12
+
+// sureHeader returns the first row that names both the tests' column and one of times or requirements, or nil.
+func sureHeader(rows []row) *header {
+	for _, r := range rows[:min(len(rows), titleRows)] {
+		if h := newHeader(r); h.hasTests() && (h.column(timeColumn) >= 0 || h.column(requirementColumn) >= 0) {
 			return h
 		}
 	}
 	return nil
+}
+
+// findHeader looks for a row of known headings near the top, and skips through it. It returns nil if there is none.
+func (t *table) findHeader() *header {
+	if h := sureHeader(t.sample); h != nil {
+		return t.useHeader(h)
+	}
+	// One known heading could be a name. It counts only above all else, and only if it is not used again.
+	widest := 1
+	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
+		if len(r.cells) <= widest {
+			continue
+		}
+		widest = len(r.cells)
+		h := newHeader(r)
+		if (h.column(timeColumn) >= 0 || h.hasTests() && (widest > 2 || h.roles[h.test] == testColumn)) && !h.recurs(t.sample[i+1:]) {
+			return t.useHeader(h)
+		}
+	}
+	return nil
+}
+
+// recurs reports whether the heading of the tests is also a test's id.
+func (h *header) recurs(below []row) bool {
+	return slices.ContainsFunc(below, func(r row) bool {
+		return cell(r.cells, h.test) == h.cells[h.test] && !slices.Equal(r.cells, h.cells)
+	})
+}
+
+func (t *table) useHeader(h *header) *header {
+	t.skipThrough(h.line)
+	t.headings = h.cells
+	return h
+}
+
+// guessHeader skips a title, and then a first row that only looks like a header:
+// it has no digits, and stands above a column that holds digits throughout or names the requirements.
+func (t *table) guessHeader() *header {
+	t.skipTitle()
+	if len(t.sample) < 2 || len(t.sample[0].cells) < 2 {
+		return nil
+	}
+	h, below := newHeader(t.sample[0]), t.sample[1:]
+	if slices.ContainsFunc(h.cells, hasDigit) || h.recurs(below) {
+		return nil
+	}
+	for i := range h.cells {
+		if h.roles[i] == requirementColumn || everyCell(below, i, hasDigit) {
+			return t.useHeader(h)
+		}
+	}
+	return nil
+}
+
+func everyCell(rows []row, column int, is func(string) bool) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool { return !is(cell(r.cells, column)) })
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }

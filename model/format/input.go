@@ -127,3 +127,18 @@ func (m *meter) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// A document is the whole text of a file.
+type document struct {
+	path string
+	text []byte
+	// There are this many line ends before counted.
+	lines, counted int
+}
+
+// at returns the place of an offset. Offsets must not decrease from call to call.
+func (d *document) at(offset int) place {
+	offset = min(offset, len(d.text))
+	d.lines, d.counted = d.lines+bytes.Count(d.text[d.counted:offset], []byte("\n")), offset
+	return place{d.path, d.lines + 1}
+}

@@ -19,7 +19,15 @@ func ReadJSON(path, what string, newest int, v any) error {
 		if err != nil {
 			return err
 		}
-		return decodeJSON(path, text, what, newest, v)
+		if err := decodeJSON(path, text, what, newest, v); err != nil {
+			return err
+		}
+		d := json.NewDecoder(bytes.NewReader(text))
+		d.UseNumber()
+		if key, twice := repeatedKey(d); twice {
+			return (&document{path: path, text: text}).at(int(d.InputOffset())).errorf("the key %s comes twice", quote(key))
+		}
+		return nil
 	})
 }
 
@@ -36,10 +44,8 @@ func WriteJSON(path string, v any) error {
 func isJSON(in *input) bool { return bytes.HasPrefix(bytes.TrimSpace(in.head), []byte("{")) }
 
 func decodeJSON(path string, text []byte, what string, newest int, v any) error {
-	at := func(offset int64) place {
-		return place{path, 1 + bytes.Count(text[:max(0, min(offset, int64(len(text))))], []byte("\n"))}
-	}
-	find := func(key string) place { return at(int64(bytes.Index(text, []byte(key)))) }
+	at := func(offset int64) place { return (&document{path: path, text: text}).at(max(0, int(offset))) }
+	find := func(part string) place { return at(int64(bytes.Index(text, []byte(part)))) }
 	if version := versionOf(text); version > float64(newest) {
 		return find(`"version"`).errorf("this %s is version %v, from a newer frontload; this one reads up to version %d", what, version, newest)
 	} else if version < 1 {
@@ -55,7 +61,10 @@ func decodeJSON(path string, text []byte, what string, newest int, v any) error 
 		if e.Field == "" {
 			return at(e.Offset).errorf("a %s should be %s", what, describe(e.Type))
 		}
-		return at(e.Offset).errorf("expected %s in %q, not %s", describe(e.Type), e.Field, e.Value)
+		return at(e.Offset).errorf("expected %s in %q, not %s", describe(e.Type), e.Field[strings.LastIndexByte(e.Field, '.')+1:], e.Value)
+	}
+	if e, ok := errors.AsType[*badValue](err); ok {
+		return find(e.text).wrap(err)
 	}
 	switch {
 	case errors.Is(err, io.EOF):
@@ -72,6 +81,35 @@ func decodeJSON(path string, text []byte, what string, newest int, v any) error 
 		return at(int64(len(text)-len(rest))).errorf("more text follows the end of the %s", what)
 	}
 	return nil
+}
+
+// A badValue is the error of an UnmarshalJSON method. Its line is found by its text.
+type badValue struct{ text, expected string }
+
+func (e *badValue) Error() string {
+	return fmt.Sprintf("expected %s, not %s", e.expected, quote(e.text))
+}
+
+// repeatedKey reads one valid value, and stops at a key that its object has had. Decoding keeps only the last.
+func repeatedKey(d *json.Decoder) (key string, twice bool) {
+	open, _ := d.Token()
+	if open != json.Delim('{') && open != json.Delim('[') {
+		return "", false
+	}
+	for seen := map[string]bool{}; d.More(); {
+		if open == json.Delim('{') {
+			token, _ := d.Token()
+			if key, _ = token.(string); seen[key] {
+				return key, true
+			}
+			seen[key] = true
+		}
+		if key, twice = repeatedKey(d); twice {
+			return key, true
+		}
+	}
+	_, _ = d.Token()
+	return "", false
 }
 
 // versionOf returns the object's "version", or 1. It reads no further than that key.
@@ -107,5 +145,5 @@ func describe(t reflect.Type) string {
 	case reflect.Float64:
 		return "a number"
 	}
-	return fmt.Sprintf("a whole number (%s)", t.Kind())
+	return "a whole number"
 }

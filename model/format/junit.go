@@ -32,7 +32,7 @@ func isJUnit(in *input) bool { return rootIs(in, "testsuites", "testsuite") }
 // readJUnit reads the times in a JUnit report.
 func readJUnit(in *input) (*report, error) {
 	r := &report{path: in.path}
-	d, err := readDocument(in)
+	d, err := readXML(in)
 	if err != nil {
 		return r, err
 	}
@@ -49,7 +49,7 @@ func readJUnit(in *input) (*report, error) {
 			fields = append(fields, field)
 		}
 	}
-	err = d.walk(func(e *element) error {
+	err = d.walkXML(func(e *element) error {
 		suite := suites[e.depth]
 		switch string(e.name) {
 		case "testsuite":

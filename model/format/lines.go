@@ -10,7 +10,7 @@ import (
 // readLines reads a line for each test, listing its requirements. A test's id is its line number.
 func readLines(t *table, d *draft) error {
 	// Names such as f(a,b) hold commas, so spaces separate wherever there are any.
-	if first := t.first.text; t.sep != '\t' && bytes.Contains(bytes.TrimSpace(first), []byte(" ")) {
+	if bytes.ContainsRune(bytes.TrimSpace(t.first.text), ' ') {
 		t.sep = ' '
 	}
 	err := d.gather(t, func(g *gatherer) rowFunc {
@@ -18,12 +18,16 @@ func readLines(t *table, d *draft) error {
 		return func(line int, cells [][]byte) error {
 			id = strconv.AppendInt(id[:0], int64(line), 10)
 			g.test(id, line)
-			for _, c := range cells {
-				if n := len(c) - 1; n >= 0 && (c[n] == ',' || c[n] == ';') {
-					c = c[:n]
-				}
-				if len(c) > 0 {
-					g.cover(c)
+			for _, rest := range cells {
+				for len(rest) > 0 {
+					var name []byte
+					name, rest, _ = bytes.Cut(rest, []byte("\t"))
+					if n := len(name) - 1; n >= 0 && (name[n] == ',' || name[n] == ';') {
+						name = name[:n]
+					}
+					if len(name) > 0 {
+						g.cover(name)
+					}
 				}
 			}
 			return checkSize(line, 0, 0)

@@ -26,37 +26,41 @@ func parseMark(text []byte) (covered, ok bool) {
 	return false, false
 }
 
-// isMatrix reports whether a table has a column for each requirement. h is nil if no known headings were found.
-func isMatrix(t *table, h *header) bool {
-	if h == nil {
-		return slices.ContainsFunc(t.sample, func(r row) bool { return len(r.cells) > 2 && r.cells[0] == "" })
-	}
-	if len(h.cells) == 2 {
-		return false
-	}
-	// A requirement may be called "line", but then its column holds only marks.
-	for _, i := range h.columns(requirementColumn) {
-		for _, r := range t.sample {
-			if _, ok := parseMark([]byte(cell(r.cells, i))); !ok {
-				return false
-			}
+func isMark(text string) bool {
+	_, ok := parseMark([]byte(text))
+	return ok
+}
+
+// matrixHeader returns the header of a table with a column for each requirement, or nil for any other table.
+// h is nil if no known headings were found.
+func matrixHeader(t *table, h *header) *header {
+	if h != nil {
+		// A requirement may be called "line", but then its column holds only marks.
+		if len(h.cells) == 2 || slices.ContainsFunc(h.columns(requirementColumn), func(i int) bool { return !everyCell(t.sample, i, isMark) }) {
+			return nil
 		}
+		return h
 	}
-	return true
+	top := slices.IndexFunc(t.sample, func(r row) bool { return len(r.cells) > 1 })
+	if top < 0 || len(t.sample[top].cells) < 3 || isMark(t.sample[top].cells[2]) || !everyCell(t.sample[top+1:], 2, isMark) {
+		return nil
+	}
+	h = newHeader(t.sample[top])
+	h.test = 0
+	return t.useHeader(h)
 }
 
 // readMatrix reads a table with a row for each test and a column for each requirement.
 func readMatrix(t *table, h *header, d *draft) error {
-	if h == nil {
-		t.skipTitle()
-		h = newHeader(t.sample[0])
-		t.skipThrough(h.line)
+	if h.roles[0] == requirementColumn && !everyCell(t.sample, 0, isMark) {
+		return t.at(h.line).errorf("this matrix has a row for each requirement; transpose it, so that it has a row for each test")
 	}
-	time, times := h.column(timeColumn), timeCells{}
-	times.unit = headingUnit(cell(h.cells, time), second)
+	times := newTimeCells(t, h, h.column(timeColumn), second)
+	tests := slices.DeleteFunc(slices.Clone(t.sample), func(r row) bool { return isTotalLabel(cell(r.cells, h.test)) })
 	var columns []int
 	for i, name := range h.cells {
-		if i != h.test && i != time && h.roles[i] != totalColumn {
+		// Totals and remarks are known by their heading, and told from requirements of such a name by their cells.
+		if i != h.test && i != times.column && (h.roles[i] == otherColumn || everyCell(tests, i, isMark)) {
 			columns = append(columns, i)
 			d.Requirements = append(d.Requirements, model.Requirement{Name: name})
 		}
@@ -72,7 +76,7 @@ func readMatrix(t *table, h *header, d *draft) error {
 		covers = covers[:0]
 		for r, i := range columns {
 			if covered, ok := parseMark(cell(cells, i)); !ok {
-				return fmt.Errorf("%s under %s should be 1 or x, or else 0 or empty", quote(cells[i]), quote(h.cells[i]))
+				return fmt.Errorf("%s under %s should be 1 or x, or else 0 or empty; head times \"time\", and remarks \"note\"", quote(cells[i]), quote(h.cells[i]))
 			} else if covered {
 				covers = append(covers, int32(r))
 				sums[r]++
@@ -81,7 +85,7 @@ func readMatrix(t *table, h *header, d *draft) error {
 		if err := checkWidth(cells, len(h.cells)); err != nil {
 			return err
 		}
-		times.add(id, string(cell(cells, time)), t.at(line))
+		times.addRow(id, cells, t.at(line))
 		return d.addTest(model.Test{ID: id, Covers: slices.Clone(covers)}, t.at(line))
 	})
 	if err != nil {
@@ -90,7 +94,7 @@ func readMatrix(t *table, h *header, d *draft) error {
 	if n := d.dropUncovered(); n > 0 {
 		d.notef("left out %s that no test covers", count(n, "requirement"))
 	}
-	if time < 0 {
+	if times.column < 0 {
 		return d.checkRepeats()
 	}
 	timings, err := times.parse()

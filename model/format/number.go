@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // ParseNumber reads a finite number with a decimal point or comma, and perhaps grouped
@@ -59,7 +60,8 @@ func parseNumber(text string, usual byte) (float64, error) {
 // ungroup removes the marks between groups of three digits. It leaves any other text as it is.
 func ungroup(whole string) string {
 	groups := strings.FieldsFunc(whole, func(r rune) bool { return strings.ContainsRune(".,'’ \u00a0\u202f", r) })
-	if len(groups) < 2 {
+	joined := strings.Join(groups, "")
+	if len(groups) < 2 || utf8.RuneCountInString(whole) != len(joined)+len(groups)-1 {
 		return whole
 	}
 	for _, group := range groups[1:] {
@@ -67,5 +69,5 @@ func ungroup(whole string) string {
 			return whole
 		}
 	}
-	return strings.Join(groups, "")
+	return joined
 }

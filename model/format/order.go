@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"frontload/model"
 )
 
@@ -15,12 +17,12 @@ func ReadOrder(path string, suite *model.Suite) (order model.Order, err error) {
 		if err != nil {
 			return err
 		}
-		index, seenOn := suite.Index(), make([]int, len(suite.Tests))
+		index, seenOn := testIndex(suite.Index()), make([]int, len(suite.Tests))
 		for i, id := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
-			test, ok := index[id]
+			test, ok := index.find(id)
 			if !ok {
 				id = strings.TrimSpace(id)
-				test, ok = index[id]
+				test, ok = index.find(id)
 			}
 			switch {
 			case id == "":
@@ -38,6 +40,19 @@ func ReadOrder(path string, suite *model.Suite) (order model.Order, err error) {
 		return nil
 	})
 	return order, err
+}
+
+// A testIndex finds the test that another file names.
+type testIndex map[string]int32
+
+// find lets é be one code point or two, since macOS writes it one way and most else the other.
+func (index testIndex) find(id string) (test int32, ok bool) {
+	if test, ok = index[id]; !ok {
+		if test, ok = index[norm.NFC.String(id)]; !ok {
+			test, ok = index[norm.NFD.String(id)]
+		}
+	}
+	return test, ok
 }
 
 func unknownTest(id string, origin place) error {

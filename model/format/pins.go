@@ -2,8 +2,6 @@ package format
 
 import (
 	"encoding/json"
-	"fmt"
-	"reflect"
 
 	"frontload/model"
 )
@@ -31,7 +29,7 @@ func (id *jsonID) UnmarshalJSON(text []byte) error {
 		return json.Unmarshal(text, (*string)(id))
 	}
 	if text[0] < '0' || text[0] > '9' {
-		return &json.UnmarshalTypeError{Value: quote(text), Type: reflect.TypeFor[string]()}
+		return &badValue{string(text), "a test id in quotes"}
 	}
 	*id = jsonID(text)
 	return nil
@@ -43,7 +41,7 @@ type jsonPair [2]jsonID
 func (p *jsonPair) UnmarshalJSON(text []byte) error {
 	var ids []jsonID
 	if json.Unmarshal(text, &ids) != nil || len(ids) != 2 {
-		return fmt.Errorf(`"before" should hold pairs of ids, as in [["a", "b"]], not %s`, quote(text))
+		return &badValue{string(text), `pairs of ids, as in "before": [["a", "b"]]`}
 	}
 	*p = jsonPair(ids)
 	return nil

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -113,19 +115,19 @@ func packCovers(covers []int32) (packed []byte) {
 	return packed
 }
 
-// unpackCovers appends to covers. It reports whether packed is whole and stays within the requirements.
-func unpackCovers(covers []int32, packed []byte, requirements int) (_ []int32, ok bool) {
+// eachStretch visits the stretches of covered requirements. It reports whether packed is whole and stays within them.
+func eachStretch(packed []byte, requirements int, visit func(from, to int32)) (ok bool) {
 	for at, covered := 0, false; len(packed) > 0 || covered; covered = !covered {
 		n, size := binary.Uvarint(packed)
 		if size <= 0 || n > uint64(requirements-at) {
-			return covers, false
+			return false
 		}
-		for r := at; covered && r < at+int(n); r++ {
-			covers = append(covers, int32(r))
+		if covered {
+			visit(int32(at), int32(at)+int32(n))
 		}
 		at, packed = at+int(n), packed[size:]
 	}
-	return covers, true
+	return true
 }
 
 // ParseSuite reads the text of a suite file. name stands for its path in errors.
@@ -152,29 +154,36 @@ func (d *draft) parseSuite(text []byte) error {
 	}
 	d.Suite = model.Suite{Name: file.Name, Unit: file.Unit, Untimed: file.Untimed, Project: file.Project}
 	d.listsAll = true
-	origin := place{path: d.path}
 	for _, g := range file.Requirements {
 		if err := d.addGroup(g); err != nil {
-			return origin.wrap(err)
+			return place{path: d.path}.wrap(err)
 		}
 	}
-	var covers []int32
+	// The decoder tells no lines, so each test is found by its key.
+	doc, offset := document{path: d.path, text: text}, max(0, bytes.LastIndex(text, []byte(`"tests":`)))
 	pairs := 0
 	for _, t := range file.Tests {
-		var ok bool
-		if covers, ok = unpackCovers(covers[:0], t.Covers, len(d.Requirements)); !ok {
+		offset += bytes.Index(text[offset:], []byte(`"id"`)) + 1
+		origin := doc.at(offset)
+		if !eachStretch(t.Covers, len(d.Requirements), func(from, to int32) { pairs += int(to - from) }) {
 			return origin.errorf("the coverage of the test %s is damaged", quote(t.ID))
 		}
 		if t.Seconds < 0 {
 			return origin.errorf("the time of the test %s is negative", quote(t.ID))
 		}
-		pairs += len(covers)
-		if err := checkSize(0, len(d.Requirements), pairs); err != nil {
+		err := d.addTest(model.Test{ID: t.ID, Seconds: t.Seconds, Note: t.Note}, origin)
+		if err := cmp.Or(err, checkSize(0, len(d.Requirements), pairs)); err != nil {
 			return origin.wrap(err)
 		}
-		if err := d.addTest(model.Test{ID: t.ID, Seconds: t.Seconds, Note: t.Note, Covers: slices.Clone(covers)}, origin); err != nil {
-			return err
-		}
+	}
+	covers := make([]int32, 0, pairs)
+	for i, t := range file.Tests {
+		eachStretch(t.Covers, len(d.Requirements), func(from, to int32) {
+			for r := from; r < to; r++ {
+				covers = append(covers, r)
+			}
+		})
+		d.Tests[i].Covers, covers = slices.Clip(covers), covers[len(covers):]
 	}
 	d.dropUncovered()
 	return d.checkRepeats()

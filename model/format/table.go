@@ -19,8 +19,7 @@ type table struct {
 	dialect
 	// sample holds the first rows that are not empty.
 	sample []row
-	// skip is the last line of the title and the header.
-	skip int
+	preamble
 
 	first block  // read for the sample, and not yet handed out
 	rest  []byte // the unfinished row after the last block
@@ -114,7 +113,7 @@ func (t *table) each(visit rowFunc) error {
 
 // rows visits the rows of one block. Goroutines may call it at once.
 func (t *table) rows(b block, visit rowFunc) error {
-	line, err := t.scan(b, t.skip, visit)
+	line, err := t.scan(b, t.preamble, visit)
 	return t.at(line).wrap(err)
 }
 

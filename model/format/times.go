@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"os"
@@ -11,11 +12,11 @@ import (
 	"frontload/model"
 )
 
-// A timing is one test's time, and where it was read.
+// A timing is one test's time, how it was written, and where it was read.
 type timing struct {
-	id      string
-	seconds float64
-	origin  place
+	id, text string
+	seconds  float64
+	origin   place
 }
 
 // addTimes gives the tests their times, from the files and folders in paths or else from those found with the suite.
@@ -27,7 +28,7 @@ func (d *draft) addTimes(ctx context.Context, paths []string) error {
 	}
 	var listed []timing
 	for _, path := range paths {
-		timings, cases, err := readTimes(ctx, path)
+		timings, cases, err := d.readTimes(ctx, path)
 		if err != nil {
 			return err
 		}
@@ -48,7 +49,7 @@ func (d *draft) addTimes(ctx context.Context, paths []string) error {
 }
 
 // readTimes reads a time table or a JUnit report. Of a folder it reads the JUnit reports, or failing those the tables.
-func readTimes(ctx context.Context, path string) (listed []timing, cases []junitCase, err error) {
+func (d *draft) readTimes(ctx context.Context, path string) (listed []timing, cases []junitCase, err error) {
 	files := []string{path}
 	if isFolder(path) {
 		if files, err = listFolder(path); err != nil {
@@ -69,7 +70,7 @@ func readTimes(ctx context.Context, path string) (listed []timing, cases []junit
 	for _, file := range files {
 		err := withInput(ctx, file, nil, func(in *input) error {
 			if !isXML(in) {
-				timings, err := readTimeTable(in)
+				timings, err := d.readTimeTable(in)
 				listed = append(listed, timings...)
 				return err
 			}
@@ -84,10 +85,10 @@ func readTimes(ctx context.Context, path string) (listed []timing, cases []junit
 	return listed, cases, nil
 }
 
-// The names of a pair of tables that belong together, in lower case. The times are in milliseconds.
+// The names of a pair of tables that belong together. The times are in milliseconds.
 const (
-	coverageSuffix = "coverage.dat"
-	timeSuffix     = "time.dat"
+	coverageSuffix = "Coverage.dat"
+	timeSuffix     = "Time.dat"
 )
 
 // cutSuffix is strings.CutSuffix for a name in any letter case.
@@ -110,63 +111,75 @@ func (d *draft) findTimeTable() {
 	}
 	entries, _ := os.ReadDir(filepath.Dir(d.path)) // a folder that cannot be listed offers no times
 	for _, e := range entries {
-		if e.Name() == name+"Time.dat" || d.timeFiles == nil && strings.EqualFold(e.Name(), name+timeSuffix) {
+		if e.Name() == name+timeSuffix || d.timeFiles == nil && strings.EqualFold(e.Name(), name+timeSuffix) {
 			d.timeFiles = []string{folder + e.Name()}
 		}
 	}
 }
 
-func readTimeTable(in *input) ([]timing, error) {
+func (d *draft) readTimeTable(in *input) ([]timing, error) {
 	t, err := newTable(in)
 	if err != nil {
 		return nil, err
 	}
 	h := t.findHeader()
 	if h == nil {
-		h = t.guessHeader()
+		h = cmp.Or(t.guessHeader(), newHeader(row{cells: []string{"test", "time"}}))
 	}
-	column := timeCells{unit: second}
-	if _, ok := cutSuffix(in.path, timeSuffix); ok {
-		column.unit = millisecond
+	columns, usual := h.columns(timeColumn), second
+	if len(h.cells) == 2 && columns == nil && h.column(requirementColumn) < 0 {
+		columns = []int{1 - h.test}
 	}
-	test, time, width := 0, 1, 2
-	if h != nil {
-		if test, time, width = h.test, h.column(timeColumn), len(h.cells); time < 0 {
-			if time = 1 - test; width > 2 || h.roles[time] == requirementColumn {
-				return nil, t.at(h.line).errorf(`no column of times; head one "time"`)
-			}
-		}
-		column.unit = headingUnit(h.cells[time], column.unit)
+	if len(columns) == 0 || len(columns) > 1 && t.sep != ' ' {
+		return nil, t.at(h.line).errorf(`expected one column of times, headed "time", but found %d`, len(columns))
 	}
+	if strings.HasSuffix(in.path, timeSuffix) || slices.Contains(d.timeFiles, in.path) {
+		usual = millisecond
+	}
+	times := newTimeCells(t, h, columns[0], usual)
 	err = t.each(func(line int, cells [][]byte) error {
-		column.add(string(cell(cells, test)), string(cell(cells, time)), t.at(line))
-		return checkWidth(cells, width)
+		times.addRow(string(cell(cells, h.test)), cells, t.at(line))
+		return cmp.Or(checkWidth(cells, len(h.cells)), checkSize(len(times.rows), 0, 0))
 	})
 	if err != nil {
 		return nil, err
 	}
-	return column.parse()
+	return times.parse()
 }
 
 // timeCells gathers a column of times, since only the whole column shows what its commas mean.
 type timeCells struct {
-	unit    unit
-	texts   []string
-	timings []timing
+	// column holds the times and unitColumn their units. Either may be -1.
+	column, unitColumn int
+	unit               unit
+	rows               []timing
+}
+
+// newTimeCells is for times that are in the usual unit unless the table names another.
+func newTimeCells(t *table, h *header, column int, usual unit) *timeCells {
+	heading := cell(h.cells, column)
+	if t.sep == ' ' && cell(h.roles, column+1) == timeColumn { // as in: time (ms)
+		heading += h.cells[column+1]
+	}
+	return &timeCells{column: column, unitColumn: h.column(unitColumn), unit: headingUnit(heading, usual)}
+}
+
+func (c *timeCells) addRow(id string, cells [][]byte, origin place) {
+	c.add(id, string(cell(cells, c.column))+string(cell(cells, c.unitColumn)), origin)
 }
 
 func (c *timeCells) add(id, text string, origin place) {
-	c.texts, c.timings = append(c.texts, text), append(c.timings, timing{id: id, origin: origin})
+	c.rows = append(c.rows, timing{id: id, text: text, origin: origin})
 }
 
 func (c *timeCells) parse() (_ []timing, err error) {
-	mark := columnMark(c.texts)
-	for i, text := range c.texts {
-		if c.timings[i].seconds, err = parseSeconds(text, c.unit, mark); err != nil {
-			return nil, c.timings[i].origin.wrap(err)
+	mark := columnMark(c.rows)
+	for i, row := range c.rows {
+		if c.rows[i].seconds, err = parseSeconds(row.text, c.unit, mark); err != nil {
+			return nil, row.origin.wrap(err)
 		}
 	}
-	return c.timings, nil
+	return c.rows, nil
 }
 
 // applyTimeTable puts the tests in the order of the table, which must list them all and may add more.
@@ -174,13 +187,13 @@ func (d *draft) applyTimeTable(listed []timing, name string) error {
 	if err := d.adoptNames(listed); err != nil {
 		return err
 	}
-	index, old, origins := d.Index(), d.Tests, d.origins
+	index, old, origins := testIndex(d.Index()), d.Tests, d.origins
 	d.Tests, d.origins, d.Untimed = make([]model.Test, 0, len(listed)), make([]place, 0, len(listed)), false
 	timed := make([]bool, len(old))
 	var sum float64
 	for _, row := range listed {
 		test := model.Test{ID: row.id}
-		if i, ok := index[row.id]; ok {
+		if i, ok := index.find(row.id); ok {
 			test, timed[i] = old[i], true
 		} else if isTotalLabel(row.id) && math.Abs(row.seconds-sum) <= sum/100 {
 			sum = 0

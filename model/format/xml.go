@@ -38,22 +38,7 @@ func (e *element) raw(name string) []byte {
 
 func (e *element) attr(name string) string { return html.UnescapeString(string(e.raw(name))) }
 
-// A document is XML text in UTF-8.
-type document struct {
-	path string
-	text []byte
-	// There are this many line ends before counted.
-	lines, counted int
-}
-
-// at returns the place of an offset. Offsets must not decrease from call to call.
-func (d *document) at(offset int) place {
-	offset = min(offset, len(d.text))
-	d.lines, d.counted = d.lines+bytes.Count(d.text[d.counted:offset], []byte("\n")), offset
-	return place{d.path, d.lines + 1}
-}
-
-func readDocument(in *input) (*document, error) {
+func readXML(in *input) (*document, error) {
 	text, err := in.readAll()
 	if err != nil {
 		return nil, err
@@ -73,8 +58,8 @@ func readDocument(in *input) (*document, error) {
 	return &document{path: in.path, text: text}, nil
 }
 
-// walk visits each start tag. Reports of a large project run to gigabytes, hence a lexer and not encoding/xml.
-func (d *document) walk(visit func(*element) error) error {
+// walkXML visits each start tag. Reports of a large project run to gigabytes, hence a lexer and not encoding/xml.
+func (d *document) walkXML(visit func(*element) error) error {
 	source := parse.NewInputBytes(d.text)
 	lexer := xml.NewLexer(source)
 	var (
@@ -130,7 +115,7 @@ func rootIs(in *input, names ...string) (is bool) {
 	}
 	const enough = 8 << 10
 	start := document{text: bytes.Clone(in.head[:min(len(in.head), enough)])}
-	_ = start.walk(func(e *element) error {
+	_ = start.walkXML(func(e *element) error {
 		is = slices.ContainsFunc(names, e.is)
 		return io.EOF
 	})
@@ -138,21 +123,21 @@ func rootIs(in *input, names ...string) (is bool) {
 }
 
 func refuseXML(in *input, _ *draft) error {
-	d, err := readDocument(in)
+	d, err := readXML(in)
 	if err != nil {
 		return err
 	}
-	return d.walk(func(e *element) error {
+	return d.walkXML(func(e *element) error {
 		return fmt.Errorf("this XML starts with %s, and is not a JaCoCo, Cobertura or JUnit report", quote(e.name))
 	})
 }
 
 // readXMLCoverage reads a report of one test, whose lines visit adds to the record.
 func readXMLCoverage(in *input, r *report, visit func(*element, *record) error) (*report, error) {
-	d, err := readDocument(in)
+	d, err := readXML(in)
 	if err != nil {
 		return nil, err
 	}
 	r.path, r.id, r.records = in.path, in.id, []*record{{}}
-	return r, d.walk(func(e *element) error { return visit(e, r.records[0]) })
+	return r, d.walkXML(func(e *element) error { return visit(e, r.records[0]) })
 }

@@ -1,0 +1,97 @@
+package format
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"frontload/model"
+)
+
+// checkOutcome wants a one-line error, or a suite that keeps every promise of model.Suite.
+func checkOutcome(t *testing.T, s *model.Suite, err error) {
+	t.Helper()
+	if err != nil {
+		refused(t, err, `^\S.*: .`)
+		return
+	}
+	covered := make([]bool, len(s.Requirements))
+	for _, test := range s.Tests {
+		if checkID(test.ID) != nil || test.Seconds < 0 || math.IsNaN(test.Seconds) || math.IsInf(test.Seconds, 0) ||
+			len(slices.Compact(slices.Sorted(slices.Values(test.Covers)))) != len(test.Covers) {
+			t.Fatalf("bad test %+v", test)
+		}
+		for _, r := range test.Covers {
+			covered[r] = true
+		}
+	}
+	if len(covered) == 0 || slices.Contains(covered, false) || len(s.Index()) != len(s.Tests) {
+		t.Fatalf("bad suite %+v", s)
+	}
+}
+
+func addFiles(f *testing.F, paths ...string) {
+	f.Helper()
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(text))
+	}
+}
+
+func FuzzSuite(f *testing.F) {
+	f.Add("test,line,time\na,1,2ms\n\"b\"\"\",2,0:00:01\n")
+	f.Add("Title\ntest;time;r1;r2;total\na;1,5;x;;1\nTotal;1,5;1;0;1\n")
+	f.Add(",r1,r2\na,1,0\n")
+	f.Add("1 2 3\n\n2\n")
+	f.Add("TN:a\nSF:a.c\nDA:1,1\nend_of_record\nTN:b\nSF:a.c\nDA:2,1\nend_of_record\n")
+	addFiles(f, "testdata/suite-v1.json")
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range []string{"suite.csv", "suite.txt"} {
+			s, _, err := Load(t.Context(), writeAt(t, filepath.Join(folder, name), text), Options{})
+			checkOutcome(t, s, err)
+		}
+	})
+}
+
+func FuzzReport(f *testing.F) {
+	f.Add(`<report><package name="p"><sourcefile name="A"><line nr="1" ci="2"/></sourcefile></package></report>`)
+	f.Add(`<?xml version="1.0" encoding="latin1"?><coverage><class filename="a"><line number="1" hits="1"/></class></coverage>`)
+	f.Add("TN:a\nSF:a.c\nDA:1,1\nend_of_record\n")
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		writeAt(t, filepath.Join(folder, "a.xml"), text)
+		s, _, err := Load(t.Context(), folder, Options{})
+		checkOutcome(t, s, err)
+	})
+}
+
+func FuzzTimes(f *testing.F) {
+	f.Add("test;time (ms)\na.py::b;1.234,5\nc_d;1m2s\n")
+	f.Add(`<testsuites><testsuite name="pytest" time="2"><testcase classname="a" name="b" time="1"/><testcase name="c-d" classname="e"/></testsuite></testsuites>`)
+	suite, times := write(f, "pairs.csv", "a.py::b,1\nc_d,2\n"), filepath.Join(f.TempDir(), "times")
+	f.Fuzz(func(t *testing.T, text string) {
+		s, _, err := Load(t.Context(), suite, Options{Times: []string{writeAt(t, times, text)}})
+		checkOutcome(t, s, err)
+	})
+}
+
+func FuzzPins(f *testing.F) {
+	addFiles(f, "testdata/pins-v1.json")
+	path := filepath.Join(f.TempDir(), PinsFile)
+	f.Fuzz(func(t *testing.T, text string) {
+		pins, err := ReadPins(writeAt(t, path, text))
+		if err != nil && (!strings.HasPrefix(err.Error(), path+":") || strings.Contains(err.Error(), "\n")) {
+			t.Fatalf("bad error %q", err)
+		}
+		if !NewPins(pins).Model().Equal(pins) {
+			t.Fatalf("%+v changes on conversion", pins)
+		}
+	})
+}
