@@ -33,7 +33,11 @@ type multiplier struct {
 	pressure, rest, stiffness float64
 }
 
-var kRates, kSweeps, kFirm = 32.0, 8, 0.7
+const (
+	mostRates = 32  // roughly
+	sweeps    = 8   // for each rate
+	firmness  = 0.7 // how much more of a test is run when its prices are twice its allowance
+)
 
 func newPricer(c *core, order model.Order) *pricer {
 	m := len(c.weight)
@@ -61,7 +65,7 @@ func chooseRates(c *core, order model.Order) (rates []float64) {
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(b.rate, a.rate) })
 	for i, s := range steps {
-		if walked += s.length; i == 0 || i == len(steps)-1 || walked >= length/kRates {
+		if walked += s.length; i == 0 || i == len(steps)-1 || walked >= length/mostRates {
 			rates, walked = append(rates, s.rate), 0
 		}
 	}
@@ -74,7 +78,7 @@ func (p *pricer) next() (work int) {
 	copy(p.before, p.price)
 	if rate > 0 {
 		p.allow(rate)
-		for range kSweeps {
+		for range sweeps {
 			work += p.sweep()
 		}
 		for _, class := range p.slow {
@@ -102,8 +106,8 @@ func (p *pricer) next() (work int) {
 func (p *pricer) allow(rate float64) {
 	for _, t := range p.middle {
 		m, allowance := &p.tests[t], rate*p.Cost[t]
-		priced, rest := m.pressure-m.rest+p.rate*p.Cost[t], m.rest*m.stiffness*allowance/kFirm
-		*m = multiplier{rest + priced - allowance, rest, kFirm / allowance}
+		priced, rest := m.pressure-m.rest+p.rate*p.Cost[t], m.rest*m.stiffness*allowance/firmness
+		*m = multiplier{rest + priced - allowance, rest, firmness / allowance}
 	}
 }
 

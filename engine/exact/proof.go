@@ -27,8 +27,6 @@ type proof struct {
 	relaxation *relaxation
 	search     *search
 	full       bool // there is no room to search
-	climbs     int
-	checked    float64 // the bound at the last check of its progress
 }
 
 // newProof takes a good order that obeys the pins.
@@ -89,18 +87,12 @@ func (f *proof) advance() {
 	}
 }
 
-var kEvery, kShare = 100, 0.03
-
 func (f *proof) climb() {
-	f.work += int64(f.relaxation.climb())
-	bound := f.settled + f.relaxation.best.area
-	if f.climbs++; f.climbs%kEvery == 0 && !f.full {
-		if bound-f.checked < kShare*(f.cutoff()-bound) {
-			f.search = newSearch(f.core, f.relaxation.best)
-		}
-		f.checked = bound
+	r := f.relaxation
+	if f.work += int64(r.climb()); !f.full && r.stalled(f.cutoff()-f.settled) {
+		f.search = newSearch(f.core, r.best)
 	}
-	f.raise(bound)
+	f.raise(f.settled + r.best.area)
 }
 
 func (f *proof) expand() {

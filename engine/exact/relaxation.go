@@ -31,8 +31,10 @@ type relaxation struct {
 	lines   []line
 	covered []float64 // by class
 	moments []struct{ mean, square float64 }
-	stride  float64
-	fading  float64 // the share of the moments that is still their starting value
+	climbs  int
+	// stride is the share of itself by which a deadline moves in a step, at first longest.
+	stride, longest float64
+	checked         float64 // the best bound when stalled last looked
 }
 
 // A certificate proves a bound on the area of the middle.
@@ -42,16 +44,15 @@ type certificate struct {
 	curve    envelope
 }
 
-var kStride, kGrow, kShrink = 0.01, 1.015, 0.97
-
 // newRelaxation starts from some deadlines, which it keeps.
 func newRelaxation(c *core, deadline []float32) *relaxation {
 	m := len(deadline)
 	r := &relaxation{
 		core: c, certificate: certificate{deadline: deadline}, best: certificate{0, make([]float32, m), envelope{{}}},
 		earning: make([]line, c.Tests()), covered: make([]float64, m), moments: make([]struct{ mean, square float64 }, m),
-		stride: kStride, fading: 1,
+		longest: min(0.02, 15/float64(len(c.slow))), // the more classes, the closer their deadlines
 	}
+	r.stride = r.longest
 	for _, class := range c.slow {
 		r.ranked = append(r.ranked, uint64(class))
 	}
@@ -59,7 +60,17 @@ func newRelaxation(c *core, deadline []float32) *relaxation {
 }
 
 // converged reports whether the steps have become too short to matter.
-func (r *relaxation) converged() bool { return r.stride < 1e-6 }
+func (r *relaxation) converged() bool { return r.stride < r.longest/1e4 }
+
+// stalled reports, now and then, whether the bound has all but stopped closing in on a goal.
+func (r *relaxation) stalled(goal float64) bool {
+	if r.climbs%100 != 0 {
+		return false
+	}
+	gained := r.best.area - r.checked
+	r.checked = r.best.area
+	return r.stride < r.longest/4 && gained < 0.05*(goal-r.best.area)
+}
 
 // climb works out the bound for the current deadlines, and moves them. It returns the work done.
 func (r *relaxation) climb() (work int) {
@@ -69,20 +80,22 @@ func (r *relaxation) climb() (work int) {
 		r.best = certificate{r.area, append(r.best.deadline[:0], r.deadline...), append(r.best.curve[:0], r.curve...)}
 	}
 	if r.area > before {
-		r.stride *= kGrow
+		r.stride *= 1.02
 	} else {
-		r.stride *= kShrink
+		r.stride *= 0.97
 	}
+	r.climbs++
+	r.stride = min(r.stride, r.longest*math.Pow(400/float64(r.climbs), 2)) // so that it does converge
 	work += r.cover()
 	const inertia, memory = 0.9, 0.99
-	r.fading *= memory
+	filled := 1 - math.Pow(memory, float64(r.climbs))
 	for _, class := range r.slow {
 		m, slope := &r.moments[class], 1-r.covered[class]
 		m.mean += (1 - inertia) * (slope - m.mean)
 		m.square += (1 - memory) * (slope*slope - m.square)
-		r.deadline[class] *= float32(max(0.5, 1+r.stride*m.mean/(0.1+math.Sqrt(m.square/(1-r.fading)))))
+		r.deadline[class] *= float32(max(0.5, 1+r.stride*m.mean/(0.1+math.Sqrt(m.square/filled))))
 	}
-	return work + 1000 + 70*len(r.slow)
+	return work + 1000 + 35*len(r.slow)
 }
 
 // evaluate traces μ. A test's earnings are the highest of its lines, one for each of its classes
@@ -110,12 +123,12 @@ func (r *relaxation) evaluate() (work int) {
 			if sieve.admits(*l) {
 				lines = append(lines, line{l.height, l.slope, t, r.deadline[class]})
 			}
-			work += 3
+			work += 2
 		}
 	}
 	r.lines, r.curve = lines, r.curve.trace(lines)
 	r.area = promised*(1-rounding) - r.curve[0].beyond
-	return work + 40*len(lines)
+	return work + 18*len(lines)
 }
 
 // cover runs the test of each piece of μ for as long as the piece lasts, and counts how
@@ -130,7 +143,7 @@ func (r *relaxation) cover() (work int) {
 				r.covered[class] += runs
 			}
 		}
-		work += 2 * len(r.Classes[p.test])
+		work += len(r.Classes[p.test])
 	}
 	return work
 }

@@ -25,15 +25,18 @@ type search struct {
 	bytes int
 
 	classPrints, testPrints []fingerprint
-	followed                testSet // the tests that another is pinned to follow
-	waiting                 []int32 // the uncovered classes, earliest first
+	followed                testSet     // the tests that another is pinned to follow
+	route                   model.Order // the current path
+	waiting                 []int32     // the uncovered classes, earliest first
 }
 
 // A fingerprint names a state: it is the exclusive or of 128 random bits for each part of it.
 // That two states of a search share one has a chance below 1e-25.
-type fingerprint [2]uint64
+type fingerprint struct{ high, low uint64 }
 
-func (f fingerprint) with(g fingerprint) fingerprint { return fingerprint{f[0] ^ g[0], f[1] ^ g[1]} }
+func (f fingerprint) with(g fingerprint) fingerprint {
+	return fingerprint{f.high ^ g.high, f.low ^ g.low}
+}
 
 // A node is a path that has been expanded. The empty path has no parent.
 type node struct {
@@ -103,7 +106,7 @@ func (s *search) expand(cutoff float64) (best model.Order, found bool) {
 	}
 	here := s.visit(e)
 	if s.left == 0 {
-		return s.path, true
+		return s.route, true
 	}
 	base, promised := s.survey()
 	for _, t := range s.choices(here.live) {
@@ -133,12 +136,12 @@ func (s *search) visit(e entry) *node {
 		}
 	}
 	s.bytes += 48 + 8*len(here.live)
-	path := s.path[:0]
+	s.route = s.route[:0]
 	for n := here; n.parent != nil; n = n.parent {
-		path = append(path, n.test)
+		s.route = append(s.route, n.test)
 	}
-	slices.Reverse(path)
-	s.walk(path)
+	slices.Reverse(s.route)
+	s.walk(s.route)
 	return here
 }
 
@@ -147,17 +150,18 @@ func (s *search) visit(e entry) *node {
 func (s *search) survey() (base fingerprint, promised float64) {
 	s.waiting = s.waiting[:0]
 	for _, class := range s.byDeadline {
-		if s.first[class] == uncovered && s.weight[class] > 0 {
+		if s.first[class] < 0 {
 			s.waiting = append(s.waiting, class)
 			base, promised = base.with(s.classPrints[class]), promised+s.weight[class]*float64(s.deadline[class])
 		}
 	}
-	for _, t := range s.path {
+	for _, t := range s.route {
 		base = s.mark(base, t)
 	}
 	if !s.loose(len(s.path) + 1) {
-		base[0] = ^base[0] // no state beyond the fixed tests is the same as one before them
+		base.low = ^base.low // no state beyond the fixed tests is the same as one before them
 	}
+	s.work += 3 * len(s.byDeadline)
 	return base, promised
 }
 

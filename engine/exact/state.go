@@ -30,9 +30,6 @@ func (s testSet) all() iter.Seq[int32] {
 	}
 }
 
-// uncovered is the position of a class that a path does not cover.
-const uncovered = -1
-
 // A state is where a path, the start of the middle, leads. It knows which tests are worth
 // trying next: each rule keeps at least one best way to go on, and they hold together.
 type state struct {
@@ -41,10 +38,12 @@ type state struct {
 	placer   *model.Placer
 	work     int
 
-	path  model.Order
-	gains []float64 // by position in the path
-	first []int32   // by class: the position in the path of the first test that covers it
-	left  float64   // the weight uncovered
+	path  []stop
+	trail []int32 // the classes that the path covers, in turn
+	// first holds, by class, which test of the path covers it first, counting from 1.
+	// It is 0 for a settled class, and negative for one that is uncovered.
+	first []int32
+	left  float64 // the weight uncovered
 
 	// These are by test, and hold for live tests only.
 	adds  [][]int32 // the uncovered classes
@@ -55,8 +54,15 @@ type state struct {
 	slab            []int32
 	leaders, rivals testSet
 	top             [][2]float64 // by class: the two highest ratios of live tests that cover it
-	shared          []float64    // by position in the path
+	shared          []float64    // indexed by the values of first
 	next            model.Order
+}
+
+// A stop is one test of a path.
+type stop struct {
+	test       int32
+	trail      int // the length of the trail before it
+	cost, gain float64
 }
 
 func newState(c *core) *state {
@@ -65,41 +71,66 @@ func newState(c *core) *state {
 		core: c, coverers: make([]testSet, m), placer: c.Layout.NewPlacer(),
 		first: make([]int32, m), top: make([][2]float64, m),
 		adds: make([][]int32, n), gain: make([]float64, n), ratio: make([]float64, n),
-		leaders: newTestSet(n), rivals: newTestSet(n), shared: make([]float64, n),
+		leaders: newTestSet(n), rivals: newTestSet(n), shared: make([]float64, n+1),
 	}
-	for class, tests := range c.covering {
+	for class, w := range c.weight {
 		s.coverers[class] = newTestSet(n)
-		for _, t := range tests {
+		if s.left += w; w > 0 {
+			s.first[class] = -1
+		}
+	}
+	for _, t := range c.middle {
+		for _, class := range c.Classes[t] {
 			s.coverers[class].add(t)
 		}
 	}
 	return s
 }
 
-// walk goes to the end of a path, which it keeps.
+// appendUncovered appends the classes that t would add, and returns their weight too.
+func (s *state) appendUncovered(classes []int32, t int32) (_ []int32, gain float64) {
+	from, first := len(classes), s.first
+	end := from
+	classes = slices.Grow(classes, len(s.Classes[t]))[:from+len(s.Classes[t])]
+	for _, class := range s.Classes[t] {
+		classes[end] = class
+		end += int(uint32(first[class]) >> 31) // a branch here would be mispredicted half of the time
+	}
+	for _, class := range classes[from:end] {
+		gain += s.weight[class]
+	}
+	s.work += 50 + len(s.Classes[t]) + 6*(end-from)
+	return classes[:end], gain
+}
+
+// walk goes back to where the current path and another part, and on to the end of that one.
 func (s *state) walk(path model.Order) {
-	s.path, s.gains, s.left = path, s.gains[:0], 0
-	s.placer.Reset()
-	for _, t := range s.opening {
-		s.placer.Place(t)
+	same := 0
+	for same < min(len(path), len(s.path)) && path[same] == s.path[same].test {
+		same++
 	}
-	for class, w := range s.weight {
-		s.first[class], s.top[class] = uncovered, [2]float64{}
-		s.left += w
-	}
-	for i, t := range path {
-		var gain float64
-		for _, class := range s.Classes[t] {
-			if s.first[class] == uncovered {
-				s.first[class] = int32(i)
-				gain += s.weight[class]
-			}
+	for ; len(s.path) > same; s.path = s.path[:len(s.path)-1] {
+		last := s.path[len(s.path)-1]
+		for _, class := range s.trail[last.trail:] {
+			s.first[class] = -1
 		}
-		s.placer.Place(t)
-		s.gains, s.left = append(s.gains, gain), s.left-gain
-		s.work += 10 + 2*len(s.Classes[t])
+		s.trail, s.left = s.trail[:last.trail], s.left+last.gain
 	}
-	s.work += 4 * len(s.weight)
+	for _, t := range path[same:] {
+		next := stop{test: t, trail: len(s.trail), cost: s.Cost[t]}
+		s.trail, next.gain = s.appendUncovered(s.trail, t)
+		s.path, s.left = append(s.path, next), s.left-next.gain
+		for _, class := range s.trail[next.trail:] {
+			s.first[class] = int32(len(s.path))
+		}
+	}
+	s.placer.Reset()
+	for _, tests := range []model.Order{s.opening, path} {
+		for _, t := range tests {
+			s.placer.Place(t)
+		}
+		s.work += 10 * len(tests)
+	}
 }
 
 // loose reports whether no test is fixed at or after a position in the middle.
@@ -141,17 +172,10 @@ func (s *state) measure(live testSet) {
 			live.remove(t)
 			continue
 		}
-		from, gain := len(s.slab), 0.0
-		for _, class := range s.Classes[t] {
-			if s.first[class] == uncovered && s.weight[class] > 0 {
-				s.slab = append(s.slab, class)
-				gain += s.weight[class]
-			}
-		}
-		s.adds[t], s.gain[t] = s.slab[from:], gain
-		s.work += 60 + len(s.Classes[t])
+		from := len(s.slab)
+		s.slab, s.gain[t] = s.appendUncovered(s.slab, t)
+		s.adds[t] = s.slab[from:]
 	}
-	s.work += 10 * len(s.slab)
 }
 
 // dominated reports whether one of the rivals adds all that t adds, for no more.
@@ -198,6 +222,7 @@ func (s *state) narrow(live testSet) {
 // byRatio applies Smith's rule: in a best order, no test but a leader comes before
 // one that, when its turn comes, adds more per unit of cost.
 func (s *state) byRatio(live testSet) model.Order {
+	clear(s.top)
 	for t := range live.all() {
 		if s.Cost[t] == 0 && s.placer.Allows(t) {
 			return append(s.next, t)
@@ -256,21 +281,19 @@ func (s *state) late(t int32, margin float64) bool {
 	if _, fixed := s.Layout.Position(t); fixed {
 		return false
 	}
-	shared := s.shared[:len(s.path)] // what t would take over from each test
+	shared := s.shared[:len(s.path)+1] // what t would take over from each test
 	clear(shared)
 	for _, class := range s.Classes[t] {
-		if i := s.first[class]; i != uncovered {
-			shared[i] += s.weight[class]
-		}
+		shared[max(0, s.first[class])] += s.weight[class]
 	}
 	s.work += 2*len(s.Classes[t]) + 3*len(s.path)
 	gain, change, bound := s.gain[t], 0.0, s.Layout.Binds(t)
 	for i, passed := range slices.Backward(s.path) {
-		if _, fixed := s.Layout.Position(passed); fixed || bound && s.Layout.Binds(passed) {
+		if _, fixed := s.Layout.Position(passed.test); fixed || bound && s.Layout.Binds(passed.test) {
 			return false
 		}
-		gain += shared[i]
-		if change += s.Cost[t]*s.gains[i] - s.Cost[passed]*gain; change < -margin {
+		gain += shared[i+1]
+		if change += s.Cost[t]*passed.gain - passed.cost*gain; change < -margin {
 			return true
 		}
 	}
