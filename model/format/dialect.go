@@ -140,7 +140,7 @@ func (d dialect) untidyCell(text []byte, start, end int) ([]byte, int) {
 	}
 	open := start + bytes.IndexByte(text[start:], '"')
 	switch closing, after := d.quoted(text, open); {
-	case closing < 0:
+	case closing < 0, after < 0 && bytes.IndexByte(text[open:closing], d.eol) >= 0:
 		return nil, -1
 	case after >= 0:
 		if c, end = text[open+1:closing], after; bytes.IndexByte(c, '"') >= 0 {

@@ -1,11 +1,11 @@
 package format
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -45,23 +45,26 @@ type suiteTest struct {
 	Covers []byte `json:"covers,omitempty"`
 }
 
-// WriteSuite writes a suite file, as WriteFile does, with a line for each test and each source file.
+// WriteSuite writes a suite file, as WriteFile does.
 func WriteSuite(path string, s *model.Suite) error {
+	return WriteFile(path, func(w io.Writer) error { return EncodeSuite(w, s) })
+}
+
+// EncodeSuite writes the text of a suite file, with a line for each test and each source file.
+func EncodeSuite(w io.Writer, s *model.Suite) error {
 	tests := make([]suiteTest, len(s.Tests))
 	for i, t := range s.Tests {
 		tests[i] = suiteTest{t.ID, t.Seconds, t.Note, packCovers(t.Covers)}
 	}
-	return WriteFile(path, func(w io.Writer) error {
-		head, err := json.Marshal(suiteHead{suiteVersion, s.Name, s.Unit, s.Untimed, s.Project})
-		if err != nil {
-			return err
-		}
-		// WriteFile's buffer keeps a write error until the end.
-		fmt.Fprintf(w, "%s", head[:len(head)-1])
-		err = errors.Join(writeList(w, "requirements", groupRequirements(s.Requirements)), writeList(w, "tests", tests))
-		fmt.Fprintln(w, "}")
+	head, err := json.Marshal(suiteHead{suiteVersion, s.Name, s.Unit, s.Untimed, s.Project})
+	if err != nil {
 		return err
-	})
+	}
+	b := bufio.NewWriter(w) // which keeps a write error until Flush
+	fmt.Fprintf(b, "%s", head[:len(head)-1])
+	err = cmp.Or(writeList(b, "requirements", groupRequirements(s.Requirements)), writeList(b, "tests", tests))
+	fmt.Fprintln(b, "}")
+	return cmp.Or(err, b.Flush())
 }
 
 func writeList[T any](w io.Writer, key string, items []T) error {

@@ -174,6 +174,7 @@ func TestBadTables(t *testing.T) {
 		{"test,requirements\na,r1 r2\nb,r2\n", "", `suite.csv:2: "r1 r2" looks like a list`},
 		{"a,1\n,2\n", "", `suite.csv:2: the test has no id`},
 		{"a,1\n\"b,2\nc,3\n", "", `suite.csv:2: a quote is never closed`},
+		{"a,1\n\"b,2\n\"c\",3\n", "", `suite.csv:2: a quote is never closed`},
 		{"caf\xe9,1\n", "", `suite.csv:1: .*save the file as UTF-8`},
 		{"\"a\nb\",1\n", "", `suite.csv:1: .*line break`},
 		{"a\nb\n", "", `suite.csv:1: expected a test and a requirement`},
