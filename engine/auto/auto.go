@@ -15,7 +15,8 @@ var Method = &engine.Method{
 	Name: "auto", Title: "Automatic", Meaning: "finds the best order it can, and proves how close to the best possible it is",
 	Finish: greedy.Tail,
 	New: func(ctx context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
-		work := 450e6 + 500*exact.Pairs(p)
-		return exact.NewSolver(ctx, p, s, exact.Budget{Improve: work, Prove: work})
+		// About half a second for a small suite; for a large one, a few times as long as reading it takes.
+		pairs := exact.Pairs(p)
+		return exact.NewSolver(ctx, p, s, exact.Budget{Improve: 300e6 + 300*pairs, Prove: 450e6 + 150*pairs})
 	},
 }
