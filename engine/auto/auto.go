@@ -16,7 +16,7 @@ var Method = &engine.Method{
 	Finish: greedy.Tail,
 	New: func(ctx context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
 		// About half a second for a small suite; for a large one, a few times as long as reading it takes.
-		pairs := exact.Pairs(p)
-		return exact.NewSolver(ctx, p, s, exact.Budget{Improve: 300e6 + 300*pairs, Prove: 450e6 + 150*pairs})
+		size := exact.Size(p)
+		return exact.NewSolver(ctx, p, s, exact.Budget{Improve: 300e6 + 250*size, Prove: 450e6 + 120*size})
 	},
 }

@@ -43,6 +43,11 @@ func (f *proof) done() bool {
 	return f.proven || f.full && f.relaxation != nil && f.relaxation.converged()
 }
 
+// warming reports whether the bound is still rising fast.
+func (f *proof) warming() bool {
+	return f.pricer != nil || f.relaxation != nil && f.relaxation.climbs < 200
+}
+
 // floor returns a loss that no order under the pins goes below.
 func (f *proof) floor() float64 {
 	if f.proven {
@@ -73,18 +78,21 @@ func (f *proof) offer(order model.Order, loss float64) {
 	}
 }
 
-// advance does the next small piece of work. The proof must not be done.
-func (f *proof) advance() {
+// advance does the next small piece of work, and returns how much. The proof must not be done.
+func (f *proof) advance() int64 {
+	before := f.work
 	switch {
 	case f.pricer != nil:
 		if f.work += int64(f.pricer.next()); len(f.pricer.rates) == 0 {
 			f.pricer, f.relaxation = nil, newRelaxation(f.core, f.pricer.deadline)
+			f.climb()
 		}
 	case f.search == nil:
 		f.climb()
 	default:
 		f.expand()
 	}
+	return f.work - before
 }
 
 func (f *proof) climb() {

@@ -17,8 +17,8 @@ import (
 // one can be. A unit is about a nanosecond, but is counted and not timed, so that runs repeat.
 type Budget struct{ Improve, Prove int64 }
 
-// Pairs returns the number of pairs of a test and a class that it covers, which is what work grows with.
-func Pairs(p *model.Problem) (pairs int64) {
+// Size returns what work grows with: the number of pairs of a test and a class that it covers.
+func Size(p *model.Problem) (pairs int64) {
 	for _, classes := range p.Classes {
 		pairs += int64(len(classes))
 	}
@@ -36,10 +36,11 @@ type solver struct {
 
 	budget, left Budget
 	slice        int64 // the work that each side does in a step
-	// The current step owes the improver this much more work, and ends when the proofs have done proveTo.
-	owed, proveTo int64
-	stepping      bool
-	scored        int64 // the evaluations already reported
+	scored       int64 // the evaluations already reported
+	// A step that is cut short goes on next time. It has granted the improver all its work
+	// but owed, and ends when the proofs' work has gone from proved to proveTo.
+	stepping              bool
+	owed, proved, proveTo int64
 }
 
 // NewSolver returns a search that starts from the cost-aware greedy order, and stops when its order
@@ -48,7 +49,7 @@ func NewSolver(ctx context.Context, p *model.Problem, settings engine.Settings, 
 	if settings.Duration(engine.TimeLimit) > 0 {
 		budget = Budget{math.MaxInt64, math.MaxInt64}
 	}
-	s := &solver{problem: p, budget: budget, left: budget, slice: max(4e6, 20*Pairs(p))}
+	s := &solver{problem: p, budget: budget, left: budget, slice: max(4e6, 20*Size(p))}
 	var order model.Order
 	for _, prepare := range []func(){
 		func() { order = greedy.ByRatio(p) },
@@ -99,19 +100,17 @@ func (s *solver) Step(ctx context.Context) error {
 	return nil
 }
 
-// prove advances whichever proof has had less work.
+// prove advances the proofs. The floor comes first, and then whichever has had less work.
 func (s *solver) prove(ctx context.Context) {
-	for ctx.Err() == nil {
-		next, work := s.free, s.free.work
-		if s.pinned != s.free {
-			if work += s.pinned.work; s.free.done() || !s.pinned.done() && s.pinned.work < s.free.work {
-				next = s.pinned
-			}
+	for s.proved < s.proveTo && ctx.Err() == nil {
+		next := s.free
+		if next.done() || !next.warming() && !s.pinned.done() && s.pinned.work < next.work {
+			next = s.pinned
 		}
-		if work >= s.proveTo || next.done() {
+		if next.done() {
 			return
 		}
-		next.advance()
+		s.proved += next.advance()
 	}
 }
 
@@ -132,6 +131,8 @@ func (s *solver) trade() {
 	}
 	if s.free.done() && s.pinned.done() {
 		s.left.Prove = 0
+	} else if s.free.pricer != nil { // the floor is poor until the guess is made
+		s.left.Prove = max(s.left.Prove, s.slice)
 	}
 	s.Floor = min(s.free.floor(), s.Loss)
 	switch {
