@@ -17,7 +17,7 @@ var Method = &engine.Method{
 	Name: "exact", Title: "Exact search", Meaning: "searches until the order is proven optimal",
 	Deterministic: true, Finish: greedy.Tail,
 	New: func(ctx context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
-		budget := Budget{Improve: 3e9 + 1000*Size(p), Prove: 30e9}
+		budget := Budget{Improve: 3e9 + 500*Size(p), Prove: 20e9}
 		return NewSolver(ctx, p, s.With(engine.Seed, engine.Seed.Default), budget)
 	},
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // mostBytes limits what a search holds, roughly. The garbage collector may take as much again.
-const mostBytes = 160 << 20
+const mostBytes = 128 << 20
 
 // A search is A* over states. What the rest of an order costs depends only on the classes
 // covered and on what the pins still ask, so of all the paths to one state it keeps the best.

@@ -29,7 +29,6 @@ func Size(p *model.Problem) (pairs int64) {
 // The two sides trade orders only between steps, so the result does not depend on timing.
 type solver struct {
 	engine.Progress
-	problem  *model.Problem
 	improver *local.Improver
 	// The floor ignores the pins and optimality does not, so each has its proof. Without pins they are one.
 	free, pinned *proof
@@ -49,7 +48,7 @@ func NewSolver(ctx context.Context, p *model.Problem, settings engine.Settings, 
 	if settings.Duration(engine.TimeLimit) > 0 {
 		budget = Budget{math.MaxInt64, math.MaxInt64}
 	}
-	s := &solver{problem: p, budget: budget, left: budget, slice: max(4e6, 20*Size(p))}
+	s := &solver{budget: budget, left: budget, slice: max(4e6, 20*Size(p))}
 	var order model.Order
 	for _, prepare := range []func(){
 		func() { order = greedy.ByRatio(p) },
