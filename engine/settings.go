@@ -110,6 +110,9 @@ func ParseDuration(text string) (time.Duration, error) {
 	return d, nil
 }
 
+// SpellSeconds writes seconds as ParseDuration reads them, in ASCII.
+func SpellSeconds(seconds float64) string { return spell(math.Round(seconds*1e9)/1e9) + "s" }
+
 // Settings maps names to canonical values. A setting that is absent has its default,
 // so nil is valid. Treat it as immutable: With returns a copy.
 type Settings map[string]string

@@ -84,6 +84,23 @@ func NewCoverage(covers [][]int32, n int) *Coverage {
 	return c
 }
 
+// Covers returns lists from which NewCoverage makes the same coverage.
+func (c *Coverage) Covers() [][]int32 {
+	first := make([]int32, len(c.Weights)+1)
+	for class, weight := range c.Weights {
+		first[class+1] = first[class] + weight
+	}
+	covers := make([][]int32, len(c.Classes))
+	for t, classes := range c.Classes {
+		for _, class := range classes {
+			for r := first[class]; r < first[class+1]; r++ {
+				covers[t] = append(covers[t], r)
+			}
+		}
+	}
+	return covers
+}
+
 const uncovered = 0
 
 // partition groups requirements by the set of tests that cover them: each test

@@ -29,3 +29,24 @@ func Objective(s engine.Settings, ce *model.Problem, faults *model.Coverage) (*m
 	}
 	return model.NewAPC(ce.Coverage), nil
 }
+
+// Check says at once whether the settings' method would refuse them for p.
+func Check(p *model.Problem, s engine.Settings) error {
+	if check := Method(s).Check; check != nil {
+		return check(p, s)
+	}
+	return nil
+}
+
+// Within is how much worse than the best an alternative order may be.
+var Within = func() *engine.Setting {
+	s := engine.Float("within", "how much more loss than the best an alternative may have, in percent", 2, 0, 1000, 0, 0.1, 0.5, 1, 2, 5, 10, 25)
+	number := s.Canonical
+	s.Canonical = func(text string) (string, bool) { return number(strings.TrimSuffix(text, "%")) }
+	return s
+}()
+
+// WithinShare turns a value of Within into a share.
+func WithinShare(value string) float64 {
+	return engine.Settings{Within.Name: value}.Float(Within) / 100
+}

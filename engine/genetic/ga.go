@@ -156,7 +156,7 @@ func (g *GA) breed(w *workbench, rng engine.Rand, population []*individual, pair
 			if w.rng.Float64() < g.mutationRate {
 				g.mutation.pick(w, len(child.genes))
 				g.mutation.mutate(w, child.genes)
-				record.mutated(child.genes)
+				record.mutated(w, g.mutation, child.genes)
 			}
 		}
 		g.score(w, child, a, b)

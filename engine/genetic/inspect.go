@@ -15,8 +15,6 @@ type Portrait struct {
 	// Rows holds the first positions of some individuals, evenly spread from best to worst.
 	// Each test is given as its position in the first row.
 	Rows []model.Order
-	// Head is the length of the best individual's head.
-	Head int
 	// Selected says that there has been a selection to measure. Intensity is how far it raised
 	// mean fitness, in standard deviations, and Theory what is expected for normal fitness.
 	Selected          bool
@@ -26,7 +24,7 @@ type Portrait struct {
 // Portrait pictures at most the given number of individuals and positions.
 func (g *GA) Portrait(rows, columns int) *Portrait {
 	w, layout := g.crew.benches[0], g.problem.Layout
-	p := &Portrait{Losses: losses(g.population), Head: g.population[0].head}
+	p := &Portrait{Losses: losses(g.population)}
 	where := w.index(layout.Expand(w.whole, g.population[0].genes))
 	rows = min(rows, g.size)
 	for i := range rows {
@@ -98,8 +96,8 @@ type Trace struct {
 // A Mating is two parents and their children. Tests pinned to a position take no part.
 type Mating struct {
 	Parents [2]model.Order
-	// Entrants holds the ranks that competed to be each parent, under tournament selection.
-	Entrants [2][]int
+	// Why ends a sentence that gives each parent's rank, with the reason that it was chosen.
+	Why      [2]string
 	Children []Child
 }
 
@@ -111,8 +109,9 @@ type Child struct {
 	Donor   Origin
 	Crossed model.Order
 	Origins []Origin
-	// Mutated is nil if the child escaped mutation.
+	// Mutated is nil if the child escaped mutation. Moved holds the tests that it picked.
 	Mutated model.Order
+	Moved   map[int32]bool
 }
 
 // An Origin says where a gene's place in a child came from.
@@ -129,7 +128,7 @@ const (
 // Trace replays the last generation from its random streams. It returns nil if there
 // has been none since the population was last changed from outside.
 func (g *GA) Trace() *Trace {
-	const mostGenes, mostEntrants = 1 << 18, 12
+	const mostGenes = 1 << 18
 	if !g.replayable {
 		return nil
 	}
@@ -139,18 +138,15 @@ func (g *GA) Trace() *Trace {
 		Parents: make([]int32, len(g.parents)), Survivors: slices.Clone(g.survivors),
 		Matings: make([]Mating, min(len(g.parents)/2, 1+mostGenes/g.problem.Tests())),
 	}
-	g.choose(&draw{watch: func(parent, entrant int) {
-		if parent/2 < len(t.Matings) && g.selectionSize <= mostEntrants {
-			entrants := &t.Matings[parent/2].Entrants[parent%2]
-			*entrants = append(*entrants, entrant)
-		}
-	}}, g.past, g.former, t.Parents)
+	d := draw{entrants: make([][]int, len(t.Parents))}
+	g.choose(&d, g.past, g.former, t.Parents)
 	w := newWorkbench(g.problem)
 	nursery := slices.Repeat([]*individual{{genes: slices.Clone(g.former[0].genes)}}, g.children)
 	for pair := range t.Matings {
 		m := &t.Matings[pair]
 		for i := range m.Parents {
-			m.Parents[i] = slices.Clone(g.former[g.parents[2*pair+i]].genes)
+			rank := g.parents[2*pair+i]
+			m.Parents[i], m.Why[i] = slices.Clone(g.former[rank].genes), g.selection.why(&d, 2*pair+i, rank)
 		}
 		g.breed(w, g.past, g.former, pair, nursery, m)
 	}
@@ -195,8 +191,15 @@ func (c *Child) trace(x *crossover, genes, a, b model.Order) {
 	}
 }
 
-func (m *Mating) mutated(genes model.Order) {
+func (m *Mating) mutated(w *workbench, x *mutation, genes model.Order) {
 	if m != nil {
-		m.Children[len(m.Children)-1].Mutated = slices.Clone(genes)
+		m.Children[len(m.Children)-1].mutate(w, x, genes)
+	}
+}
+
+func (c *Child) mutate(w *workbench, x *mutation, genes model.Order) {
+	c.Mutated, c.Moved = slices.Clone(genes), map[int32]bool{}
+	for i := w.site.from; i < w.site.to; i++ {
+		c.Moved[c.Crossed[i]] = x.name != "EM" || c.Crossed[i] != genes[i] // an exchange moves only the ends
 	}
 }

@@ -20,20 +20,22 @@ type selection struct {
 	most    int
 	meaning string
 	choose  func(d *draw, parents []int32)
+	// why explains, after choose, how a rank came to be a parent.
+	why func(d *draw, parent int, rank int32) string
 	// intensity is the rise in mean fitness, in standard deviations, that Blickle and Thiele
 	// derive for normally distributed fitness. variation is the deviation over the mean.
 	intensity func(size int, variation float64) float64
 }
 
 var selections = []selection{
-	{"ROU", 0, "roulette: the chance to breed is in proportion to the score", rou,
+	{"ROU", 0, "roulette: the chance to breed is in proportion to the score", rou, whyWheel,
 		func(_ int, variation float64) float64 { return variation }},
-	{"ROUE", 0, "roulette: the chance to breed is in proportion to the score's square root", roue,
+	{"ROUE", 0, "roulette: the chance to breed is in proportion to the score's square root", roue, whyWheel,
 		func(_ int, variation float64) float64 { return variation / 2 }},
-	{"ROUL", 0, "roulette by linear ranking: the chance to breed falls evenly from best to worst", roul,
+	{"ROUL", 0, "roulette by linear ranking: the chance to breed falls evenly from best to worst", roul, whyWheel,
 		func(int, float64) float64 { return 1 / math.SqrtPi }},
-	{"TRU", 100, "truncation: only the best %d%% breed, all equally", truncation, truncationIntensity},
-	{"TOU", 10_000, "tournament: each parent is the best of %d drawn at random", tournament, tournamentIntensity},
+	{"TRU", 100, "truncation: only the best %d%% breed, all equally", truncation, whyTruncation, truncationIntensity},
+	{"TOU", 10_000, "tournament: each parent is the best of %d drawn at random", tournament, whyTournament, tournamentIntensity},
 }
 
 // parseSelection splits a name such as "tru40" into its operator and its number.
@@ -69,8 +71,8 @@ type draw struct {
 	fitness []float64 // best first
 	wheel   []float64
 	pool    []int32
-	// watch, if set, hears of every entrant in the tournament for a parent.
-	watch func(parent, entrant int)
+	// entrants, if not nil, receives the first few ranks, from 1, in each parent's tournament.
+	entrants [][]int
 }
 
 func rou(d *draw, parents []int32) {
@@ -131,12 +133,33 @@ func tournament(d *draw, parents []int32) {
 		winner := len(d.fitness)
 		for range d.size {
 			entrant := d.rng.IntN(len(d.fitness))
-			if winner = min(winner, entrant); d.watch != nil {
-				d.watch(i, entrant)
+			if winner = min(winner, entrant); d.entrants != nil && len(d.entrants[i]) < mostEntrants {
+				d.entrants[i] = append(d.entrants[i], entrant+1)
 			}
 		}
 		parents[i] = int32(winner)
 	}
+}
+
+func whyWheel(d *draw, _ int, rank int32) string {
+	slice := d.wheel[rank]
+	if rank > 0 {
+		slice -= d.wheel[rank-1]
+	}
+	return fmt.Sprintf(", with %.2f%% of the wheel", 100*slice/d.wheel[len(d.wheel)-1])
+}
+
+func whyTruncation(d *draw, _ int, _ int32) string {
+	return fmt.Sprintf(", among the best %d", len(d.pool))
+}
+
+const mostEntrants = 10
+
+func whyTournament(d *draw, parent int, _ int32) string {
+	if d.size > mostEntrants {
+		return fmt.Sprintf(", the best of %d drawn", d.size)
+	}
+	return ", the best of ranks " + strings.ReplaceAll(strings.Trim(fmt.Sprint(d.entrants[parent]), "[]"), " ", ", ")
 }
 
 func truncationIntensity(percent int, _ float64) float64 {

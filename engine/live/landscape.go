@@ -1,0 +1,32 @@
+package live
+
+import (
+	"slices"
+
+	"frontload/engine"
+	"frontload/model"
+)
+
+// Landscape returns the sorted losses of every order of a small suite, and of
+// random orders of a larger one. It ignores pins.
+func Landscape(p *model.Problem) (losses []float64, complete bool) {
+	const mostComplete, fewestSamples, mostSamples, work = 8, 50, 5000, 5_000_000
+	set, n := p.NewSet(), p.Tests()
+	score := func(order model.Order) {
+		loss, _ := p.Score(set, order)
+		losses = append(losses, loss)
+	}
+	if complete = n <= mostComplete; complete {
+		for order := range model.Permutations(n) {
+			score(order)
+		}
+	} else {
+		rng, order := engine.NewRand(1), model.Identity(n)
+		for range min(max(work/n, fewestSamples), mostSamples) {
+			rng.Shuffle(order)
+			score(order)
+		}
+	}
+	slices.Sort(losses)
+	return losses, complete
+}

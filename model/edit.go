@@ -1,0 +1,114 @@
+package model
+
+import (
+	"maps"
+	"slices"
+)
+
+// These methods return changed copies of the pins, which may clash: Resolve says.
+
+func setOf(ids []string) func(id string) bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return func(id string) bool { return set[id] }
+}
+
+// Loosened drops the pins that fix the tests' positions.
+func (p Pins) Loosened(ids []string) Pins {
+	q, among := p.Clone(), setOf(ids)
+	q.First, q.Last = slices.DeleteFunc(q.First, among), slices.DeleteFunc(q.Last, among)
+	maps.DeleteFunc(q.At, func(_ int, id string) bool { return among(id) })
+	return q
+}
+
+// Without drops every pin that names one of the tests.
+func (p Pins) Without(ids []string) Pins {
+	q, among := p.Loosened(ids), setOf(ids)
+	q.Before = slices.DeleteFunc(q.Before, func(pair [2]string) bool { return among(pair[0]) || among(pair[1]) })
+	return q
+}
+
+// WithFirst pins tests to the top, after those already there.
+func (p Pins) WithFirst(ids []string) Pins {
+	q := p.Loosened(ids)
+	q.First = append(q.First, ids...)
+	return q
+}
+
+// WithLast pins tests to the end, before those already there.
+func (p Pins) WithLast(ids []string) Pins {
+	q := p.Loosened(ids)
+	q.Last = slices.Concat(ids, q.Last)
+	return q
+}
+
+// WithAt pins each test to its position, counted from 1, in place of any test pinned at it.
+func (p Pins) WithAt(ids []string, positions []int) Pins {
+	q := p.Loosened(ids)
+	for i, id := range ids {
+		q.At[positions[i]] = id
+	}
+	return q
+}
+
+// WithBefore makes tests run before another.
+func (p Pins) WithBefore(ids []string, then string) Pins {
+	q, among := p.Clone(), setOf(ids)
+	q.Before = slices.DeleteFunc(q.Before, func(pair [2]string) bool { return pair[1] == then && among(pair[0]) })
+	for _, id := range ids {
+		q.Before = append(q.Before, [2]string{id, then})
+	}
+	return q
+}
+
+// Moved pins tests one place up (step -1) or down (step 1) from where order has them.
+// order obeys the pins, whose layout is l. A fixed test in the way changes places with
+// a fixed test that moves, and is passed by a free one.
+func (p Pins) Moved(s *Suite, l *Layout, order Order, tests []int32, step int) Pins {
+	fixed, moving := slices.Repeat([]int32{none}, len(order)), make([]bool, len(order))
+	copy(fixed, l.fixed)
+	for _, t := range tests {
+		moving[t] = true
+	}
+	inside := func(i int) bool { return i >= 0 && i < len(order) }
+	for k := range order {
+		from := k
+		if step > 0 {
+			from = len(order) - 1 - k
+		}
+		t, to := order[from], from+step
+		for moving[t] && fixed[from] != t && inside(to) && fixed[to] != none && !moving[fixed[to]] {
+			to += step
+		}
+		switch {
+		case !moving[t]:
+		case !inside(to) || fixed[to] != none && moving[fixed[to]]:
+			fixed[from] = t
+		default:
+			fixed[from], fixed[to] = fixed[to], t
+		}
+	}
+	return p.withFixed(s, l, fixed)
+}
+
+// withFixed replaces the pins that fix positions. Those in the stretches that were
+// pinned first and last stay of that kind as far as the stretches are unbroken.
+func (p Pins) withFixed(s *Suite, l *Layout, fixed []int32) Pins {
+	q := p.Loosened(s.IDs(slices.DeleteFunc(slices.Clone(l.fixed), func(t int32) bool { return t == none })))
+	from, to := 0, len(fixed)
+	for from < min(to, len(p.First)-len(q.First)) && fixed[from] != none {
+		from++
+	}
+	for to > max(from, len(fixed)-len(p.Last)+len(q.Last)) && fixed[to-1] != none {
+		to--
+	}
+	q.First, q.Last = append(s.IDs(fixed[:from]), q.First...), append(q.Last, s.IDs(fixed[to:])...)
+	for i := from; i < to; i++ {
+		if fixed[i] != none {
+			q.At[i+1] = s.Tests[fixed[i]].ID
+		}
+	}
+	return q
+}
