@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frontload/engine/live"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/samples"
@@ -60,12 +61,18 @@ type input struct {
 }
 
 func (f *suiteFlags) read(ctx context.Context, path string, progress func(float64)) (in input, err error) {
-	if name, ok := strings.CutPrefix(path, samplePrefix); !ok {
+	switch name, sample := strings.CutPrefix(path, samplePrefix); {
+	case !sample && !live.IsSaved(path):
 		in.suite, in.notes, err = format.Load(ctx, path, format.Options{Times: f.times, Progress: progress})
-	} else if len(f.times) > 0 {
+	case len(f.times) > 0:
 		err = fmt.Errorf("%s has its own times: leave out --times", path)
-	} else {
+	case sample:
 		in.suite, err = samples.Load(name)
+	default:
+		var saved *live.Saved
+		if saved, err = live.ReadSaved(path); err == nil {
+			in.suite, in.faults = saved.Suite, saved.Faults
+		}
 	}
 	if err == nil && f.faults != "" {
 		in.faults, err = format.ReadFaults(f.faults, in.suite)
