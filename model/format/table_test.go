@@ -284,13 +284,22 @@ func TestBlocksEndBetweenRows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := dialect{rapid.SampledFrom([]byte(", \t")).Draw(t, "separator"), '\n'}
 		text := rapid.StringOfN(rapid.SampledFrom([]rune("a,\"\" \t\n\n\r")), 0, 30, -1).Draw(t, "text") + "\n"
-		rows := func(text string, line int) []row {
-			return d.firstRows(block{slices.Grow([]byte(text), padding), line})
+		read := func(blocks ...string) (rows string) {
+			line := 1
+			for _, text := range blocks {
+				at, err := d.scan(block{slices.Grow([]byte(text), padding), line}, preamble{}, func(line int, cells [][]byte) error {
+					rows += fmt.Sprintf("%d%q ", line, cells)
+					return nil
+				})
+				if line += strings.Count(text, "\n"); err != nil {
+					return fmt.Sprint(rows, at, err)
+				}
+			}
+			return rows
 		}
 		cut := d.wholeRows([]byte(text[:rapid.IntRange(0, len(text)).Draw(t, "read")]))
-		parts := append(rows(text[:cut], 1), rows(text[cut:], 1+strings.Count(text[:cut], "\n"))...)
-		if whole := rows(text, 1); fmt.Sprintf("%#v", parts) != fmt.Sprintf("%#v", whole) {
-			t.Fatalf("cut at %d gives %#v, not %#v", cut, parts, whole)
+		if parts, whole := read(text[:cut], text[cut:]), read(text); parts != whole {
+			t.Fatalf("cut at %d gives %s, not %s", cut, parts, whole)
 		}
 	})
 }

@@ -24,6 +24,7 @@ func newRoot() *cobra.Command {
 		studyCommand(),
 		collectCommand(),
 		runCommand(),
+		adapterCommand(),
 		samplesCommand(),
 	)
 	root.Version = version()

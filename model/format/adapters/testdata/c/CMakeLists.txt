@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(calc C)
+enable_testing()
+add_executable(calc calc.c)
+add_test(NAME sign.neg COMMAND calc ${CMAKE_SOURCE_DIR}/ran.txt sign.neg -1)
+add_test(NAME sign-neg COMMAND calc ${CMAKE_SOURCE_DIR}/ran.txt sign-neg 0)
+add_subdirectory(sub)
