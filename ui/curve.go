@@ -84,6 +84,7 @@ func (c *coverageCurve) render(r rect, best *live.Listing) []string {
 	caption := []string{theme.Best.Paint("━ best") + "  " + theme.Faint.Paint("─ original")}
 	if a.budget > 0 {
 		plot.Rules = []chart.Mark{{Style: theme.Greedy, At: a.budget}}
+		plot.Marks = plot.Rules
 		n := best.Within(a.budget)
 		caption = []string{
 			theme.Greedy.Paint("In "+theme.Seconds(a.budget)) + ": " + theme.Best.Paint(theme.Percent(best.Share(n))) + " by " + theme.Plural(n, "test"),

@@ -132,7 +132,7 @@ func (a *app) status() string {
 	case a.paused:
 		state = theme.Greedy.Paint("paused")
 	case s.Stop != "":
-		state = theme.Ceiling.Paint("done") + " (" + string(s.Stop) + ")"
+		state = theme.Cyan.Paint("done") + " (" + string(s.Stop) + ")"
 	}
 	var cost, sooner string
 	if extra, ok := a.pinsCost(); ok {

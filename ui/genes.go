@@ -15,46 +15,54 @@ import (
 // by their number in the original order.
 type strip struct {
 	*chart.Canvas
-	from, cell, y int
+	from, cell, y, genes int
 }
 
 const stripLabel = 10
 
 // strip returns one that starts a little before the position where something happens.
 func (w *walk) strip(r rect, genes, focus int) *strip {
-	s := &strip{Canvas: chart.NewCanvas(r.w, r.h), cell: len(strconv.Itoa(len(w.app.lower))) + 1}
+	s := &strip{Canvas: chart.NewCanvas(r.w, r.h), genes: genes, cell: len(strconv.Itoa(len(w.app.lower))) + 1}
 	last := max(0, genes-s.room())
 	start := min(max(focus-3, 0), last)
 	s.from = min(max(start+w.pan, 0), last)
 	w.pan = s.from - start
-	s.row("position", theme.Faint, genes, func(i int) (string, theme.Style) {
-		if i == s.from || (i+1)%5 == 0 {
-			return strconv.Itoa(i + 1), theme.Faint
-		}
-		return "", theme.Faint
-	})
 	return s
+}
+
+// bands has draw fill one band of rows after another, for as long as there are genes and room.
+func (s *strip) bands(draw func()) []string {
+	for height := 0; s.from < s.genes && s.y+height <= s.Height; s.from += s.room() {
+		top := s.y
+		s.row("position", theme.Faint, func(i int) (string, theme.Style) {
+			return when(i == s.from || (i+1)%5 == 0, strconv.Itoa(i+1)), theme.Faint
+		})
+		draw()
+		height = s.y - top
+		s.y++
+	}
+	return s.Lines()
 }
 
 func (s *strip) room() int { return max(1, (s.Width-stripLabel-2)/s.cell) }
 
 func (s *strip) x(position int) int { return stripLabel + (position-s.from)*s.cell }
 
-func (s *strip) row(label string, style theme.Style, genes int, gene func(i int) (string, theme.Style)) {
+func (s *strip) row(label string, style theme.Style, gene func(i int) (string, theme.Style)) {
 	s.Text(0, s.y, label, style)
-	end := min(genes, s.from+s.room())
+	end := min(s.genes, s.from+s.room())
 	for i := s.from; i < end; i++ {
 		text, style := gene(i)
 		s.Text(s.x(i+1)-len([]rune(text)), s.y, text, style)
 	}
-	if end < genes && label != "" {
+	if end < s.genes && label != "" {
 		s.Set(s.x(end)+1, s.y, '…', theme.Faint)
 	}
 	s.y++
 }
 
 func (s *strip) order(label string, style theme.Style, order model.Order, styleAt func(i int) theme.Style) {
-	s.row(label, style, len(order), func(i int) (string, theme.Style) { return strconv.Itoa(int(order[i]) + 1), styleAt(i) })
+	s.row(label, style, func(i int) (string, theme.Style) { return strconv.Itoa(int(order[i]) + 1), styleAt(i) })
 }
 
 // cut draws a bar before a position, through the last rows.
@@ -68,7 +76,7 @@ func (s *strip) cut(position, rows int) {
 func origin(o genetic.Origin, child int) (string, theme.Style) {
 	switch o {
 	case genetic.Both:
-		return "=", theme.Ceiling
+		return "=", theme.Cyan
 	case genetic.Chance:
 		return "?", theme.Greedy
 	}
@@ -97,34 +105,36 @@ func (w *walk) crossover(t *genetic.Trace) (string, func(rect) []string) {
 		sentence += " These parents are the same order."
 	}
 	return sentence, func(r rect) []string {
-		genes := len(first.Crossed)
-		s := w.strip(r, genes, focus)
-		for n, c := range m.Children {
-			picked := func(i int) bool { _, found := slices.BinarySearch(c.Picked, int32(i)); return found }
-			s.row("", theme.Plain, genes, func(i int) (string, theme.Style) { return when(picked(i) && !c.Segment, "▾"), theme.Greedy })
-			for p, parent := range m.Parents {
-				s.order("parent "+parentNames[p], parentStyles[p], parent, func(i int) theme.Style {
-					if picked(i) && (c.Donor == genetic.Both || (int(c.Donor)+n)%2 == p) {
-						return parentStyles[p] + ";" + theme.Cursor
-					}
-					return parentStyles[p]
-				})
+		s := w.strip(r, len(first.Crossed), focus)
+		return s.bands(func() {
+			for n, c := range m.Children {
+				s.child(m.Parents, n, c)
 			}
-			s.order(fmt.Sprint("child ", n+1), theme.Bold, c.Crossed, func(i int) theme.Style {
-				_, style := origin(c.Origins[i], n)
-				return style + ";" + theme.Bold
-			})
-			if c.Segment {
-				s.cut(int(c.Picked[0]), 3)
-				s.cut(int(c.Picked[len(c.Picked)-1])+1, 3)
-			}
-			s.row("  from", theme.Faint, genes, func(i int) (string, theme.Style) { return origin(c.Origins[i], n) })
-			if r.h > 12 {
-				s.y++
-			}
-		}
-		return s.Lines()
+		})
 	}
+}
+
+// child draws the n-th child under its parents.
+func (s *strip) child(parents [2]model.Order, n int, c genetic.Child) {
+	picked := func(i int) bool { _, found := slices.BinarySearch(c.Picked, int32(i)); return found }
+	s.row("", theme.Plain, func(i int) (string, theme.Style) { return when(picked(i) && !c.Segment, "▾"), theme.Greedy })
+	for p, parent := range parents {
+		s.order("parent "+parentNames[p], parentStyles[p], parent, func(i int) theme.Style {
+			if picked(i) && (c.Donor == genetic.Both || (int(c.Donor)+n)%2 == p) {
+				return parentStyles[p] + ";" + theme.Cursor
+			}
+			return parentStyles[p]
+		})
+	}
+	s.order(fmt.Sprint("child ", n+1), theme.Bold, c.Crossed, func(i int) theme.Style {
+		_, style := origin(c.Origins[i], n)
+		return style + ";" + theme.Bold
+	})
+	if c.Segment {
+		s.cut(int(c.Picked[0]), 3)
+		s.cut(int(c.Picked[len(c.Picked)-1])+1, 3)
+	}
+	s.row("  from", theme.Faint, func(i int) (string, theme.Style) { return origin(c.Origins[i], n) })
 }
 
 func (w *walk) mutation(t *genetic.Trace) (string, func(rect) []string) {
@@ -157,9 +167,10 @@ func (w *walk) mutant(r rect, n int, c genetic.Child) (lines []string) {
 	draw := func(label string, order model.Order) {
 		moved := func(i int) bool { return c.Moved[order[i]] }
 		s := w.strip(r, len(order), max(0, slices.IndexFunc(order, func(t int32) bool { return c.Moved[t] })))
-		s.order(label, theme.Bold, order, func(i int) theme.Style { return when(moved(i), theme.Greedy+";"+theme.Cursor) })
-		s.row("", theme.Plain, len(order), func(i int) (string, theme.Style) { return when(moved(i), "▴"), theme.Greedy })
-		lines = append(lines, s.Lines()...)
+		lines = append(lines, s.bands(func() {
+			s.order(label, theme.Bold, order, func(i int) theme.Style { return when(moved(i), theme.Greedy+";"+theme.Cursor) })
+			s.row("", theme.Plain, func(i int) (string, theme.Style) { return when(moved(i), "▴"), theme.Greedy })
+		})...)
 	}
 	if draw(fmt.Sprint("child ", n+1), c.Crossed); c.Mutated != nil {
 		draw("  mutated", c.Mutated)

@@ -140,7 +140,7 @@ func (a *app) footer(y int) string {
 		width += size(b)
 	}
 	// What gives way first is the end of the view's own list.
-	for keep := 3; width > a.width && len(bindings) > 2; {
+	for keep := 4; width > a.width && len(bindings) > 2; {
 		drop := max(0, len(bindings)-keep-1)
 		width -= size(bindings[drop])
 		bindings = slices.Delete(bindings, drop, drop+1)
@@ -174,13 +174,12 @@ func (a *app) showHelp() {
 		}
 		return append(lines, "")
 	}
-	left := slices.Concat(section("The search", a.searchKeys()), section("Everywhere", a.appKeys()))
-	right := section(v.title()+" view", v.keys())
+	search, own, everywhere := section("The search", a.searchKeys()), section(v.title()+" view", v.keys()), section("Everywhere", a.appKeys())
 	a.dialog = &reader{app: a, title: "Keys", text: func(width int) []string {
 		if width < 104 {
-			return slices.Concat(left, right)
+			return slices.Concat(search, own, everywhere)
 		}
-		rows := max(len(left), len(right)) - 1
-		return theme.Beside(theme.Block(left, 52, rows), theme.Block(right, 52, rows))
+		rows := max(len(search)+len(everywhere), len(own)) - 1
+		return theme.Beside(theme.Block(slices.Concat(search, everywhere), 52, rows), theme.Block(own, 52, rows))
 	}}
 }

@@ -57,7 +57,7 @@ func (a *app) knownLine() string {
 	}
 	line := fmt.Sprintf("Best known: %s %s", a.metric, theme.Score(loss))
 	if a.report.Optimal {
-		line += ", proven optimal"
+		line += ", optimal"
 	}
 	parts := []string{words.Reached(a.Suite, loss), words.Gap(loss, a.floor())}
 	if a.metric != "CE" {

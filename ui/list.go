@@ -42,7 +42,7 @@ var columns = []column{
 		}
 		return theme.Seconds(a.Suite.Tests[t].Seconds)
 	}, func(a *app, _ *live.Listing) model.Order { return a.byTime }},
-	{"new", 6, func(_ *app, l *live.Listing, t int32) string { return count(l.Gain(l.Position[t])) }, byGain},
+	{"new", 5, func(_ *app, l *live.Listing, t int32) string { return count(l.Gain(l.Position[t])) }, byGain},
 	{"cum", 6, func(_ *app, l *live.Listing, t int32) string { return theme.Percent(l.Share(int(l.Position[t]) + 1)) }, inOrder},
 	{"only", 6, func(a *app, _ *live.Listing, t int32) string { return count(a.only[t]) },
 		func(a *app, _ *live.Listing) model.Order { return a.byOnly }},
@@ -196,6 +196,9 @@ func (l *testList) widths(line int) []int {
 	for i, c := range columns[2:l.columns] {
 		if line-c.width < leastName && i+2 >= briefColumns {
 			break
+		}
+		if c.name == "new" || c.name == "only" {
+			c.width = max(c.width, len(theme.Count(len(l.app.Suite.Tests[l.app.byCovers[0]].Covers)))+1)
 		}
 		widths, line = append(widths, c.width), line-c.width
 	}

@@ -59,7 +59,7 @@ var shades = []struct {
 	sign  rune
 	style theme.Style
 	name  string
-}{{'█', theme.Best, "same place"}, {'▒', theme.Ceiling, "near"}, {'·', theme.Faint, "far"}}
+}{{'█', theme.Best, "same place"}, {'▒', theme.Cyan, "near"}, {'·', theme.Faint, "far"}}
 
 func (v *populationView) heatMap(r rect, p *genetic.Portrait) []string {
 	in, tests := r.inner(), len(v.app.lower)
@@ -92,12 +92,9 @@ func (v *populationView) fitness(r rect, p *genetic.Portrait) []string {
 	in := r.inner()
 	best, worst := p.Losses[0], p.Losses[len(p.Losses)-1]
 	bins, rows := make([]float64, max(1, in.w/2)), in.h-1
+	axis := chart.LossAxis(best, worst)
 	for _, loss := range p.Losses {
-		place := 1.0
-		if engine.Better(best, worst) {
-			place = min(max((worst-loss)/(worst-best), 0), 1)
-		}
-		bins[min(int(place*float64(len(bins))), len(bins)-1)]++
+		bins[min(max(int(axis.Place(loss)*float64(len(bins))), 0), len(bins)-1)]++
 	}
 	canvas, tallest := chart.NewCanvas(in.w, in.h), slices.Max(bins)
 	for x := range 2 * len(bins) {
@@ -106,10 +103,10 @@ func (v *populationView) fitness(r rect, p *genetic.Portrait) []string {
 			canvas.Set(x, y, []rune("▁▂▃▄▅▆▇█")[min(eighths, 8)-1], theme.Mean)
 		}
 	}
-	label := "best " + theme.Score(best)
-	canvas.Text(0, rows, "worst "+theme.Score(worst), theme.Faint)
+	label := theme.Score(best)
+	canvas.Text(0, rows, theme.Score(axis.From), theme.Faint)
 	canvas.Text(in.w-len(label), rows, label, theme.Faint)
-	return r.box(fmt.Sprintf("Fitness (tallest bar: %.0f)", tallest), canvas.Lines())
+	return r.box(fmt.Sprintf("Fitness, log scale (peak: %.0f)", tallest), canvas.Lines())
 }
 
 func (v *populationView) diversity(r rect) []string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"frontload/engine/live"
 	"frontload/ui/chart"
@@ -47,7 +48,7 @@ func (v *searchView) render(r rect) []string {
 			theme.Beside(v.progress(progress), v.settings.render(settings)),
 			theme.Beside(v.curve.render(curve, best), list(order)))
 	}
-	left, order := r.splitX(r.w - min(max(r.w*2/5, 50), 72))
+	left, order := r.splitX(r.w - min(max(r.w*2/5, 52), 72))
 	progress, bottom := left.splitY(r.h - max(min(16, r.h/2), r.h*2/5))
 	curve, settings := bottom.splitX(left.w - min(max(left.w/2, 32), 48))
 	return theme.Beside(
@@ -80,7 +81,10 @@ func (v *searchView) progress(r rect) []string {
 	add("mean", theme.Mean, func(p live.Point) float64 { return p.Mean })
 	add("best", theme.Best, func(p live.Point) float64 { return p.Best })
 	plot.Levels = v.levels()
-	for _, level := range plot.Levels {
+	for i, level := range plot.Levels {
+		if r.w >= 64 {
+			plot.Levels[i].Name = fmt.Sprintf("%-8s %s", level.Name, strings.TrimPrefix(theme.Score(level.At), "0"))
+		}
 		if best = min(best, level.At); !v.zoomed {
 			worst = max(worst, level.At)
 		}
@@ -101,7 +105,7 @@ func (v *searchView) levels() []chart.Mark {
 	if loss, ok := a.bestLoss(); ok {
 		levels = append(levels, chart.Mark{Name: "known", Style: theme.Pin, At: loss})
 	}
-	if a.report.Done {
+	if a.report.Settled {
 		levels = append(levels, chart.Mark{Name: "ceiling", Style: theme.Ceiling, At: a.floor()})
 	}
 	return levels

@@ -92,7 +92,7 @@ func (w *walk) render(r rect) []string {
 
 var (
 	parentNames  = [2]string{"A", "B"}
-	parentStyles = [2]theme.Style{theme.Green, theme.Blue}
+	parentStyles = [2]theme.Style{theme.Green, theme.Magenta}
 )
 
 func (w *walk) selection(t *genetic.Trace) (string, func(rect) []string) {

@@ -63,19 +63,22 @@ func intensity(fitness []float64, parents []int32) (measured, variation float64)
 	return measured, deviation / mean
 }
 
-// Diversity is the share of head positions at which two individuals differ: 0 when all
-// are alike. It is estimated from a fixed sample of pairs, each from both halves of the ranking.
+// Diversity is how far apart two individuals put the tests of their heads: about 1 for random
+// orders, and 0 when all are alike. It is estimated from pairs that span the ranking's halves.
 func (g *GA) Diversity() float64 {
-	const mostPairs, mostPositions = 24, 200
-	pairs, positions, differ := min(mostPairs, g.size/2), min(mostPositions, g.population[0].head), 0
+	const mostPairs, work = 24, 200_000
+	n := len(g.population[0].genes)
+	pairs := min(mostPairs, g.size/2, 2+work/(n+1))
+	var distance, atRandom int
 	for pair := range pairs {
 		i := pair * (g.size / 2) / pairs
-		a, b := g.population[i].genes, g.population[i+g.size/2].genes
-		for j := range positions {
-			differ += int(one(a[j] != b[j]))
+		x, where := g.population[i], g.crew.benches[0].index(g.population[i+g.size/2].genes)
+		for j, t := range x.genes[:x.head] {
+			distance += max(j-int(where[t]), int(where[t])-j) * 2 * n
+			atRandom += j*(j+1) + (n-j)*(n-j-1)
 		}
 	}
-	return float64(differ) / float64(max(1, pairs*positions))
+	return min(1, float64(distance)/float64(max(1, atRandom)))
 }
 
 // A Trace is what happened in the last generation.

@@ -31,6 +31,8 @@ type Report struct {
 	// Greedy, Unpinned and Floor are losses without pins: of cost-aware greedy,
 	// of the best order known, and the least that any order can have.
 	Greedy, Unpinned, Floor float64
+	// Settled says that they are final.
+	Settled bool
 	// Problem holds the pins that the rest is about.
 	Problem *model.Problem
 	Best    model.Order
@@ -77,7 +79,7 @@ func (s *Scout) loop(ctx context.Context, p *model.Problem, settings engine.Sett
 			if busy.Stop != "" || time.Since(reported) > 2*frame || pinned.Stop != "" && !s.latest.Done {
 				best, unpinned := pinned.Progress(), free.Progress()
 				s.report(&Report{
-					Greedy: greedyLoss, Unpinned: min(unpinned.Loss, best.Loss), Floor: max(unpinned.Floor, best.Floor), Problem: p,
+					Greedy: greedyLoss, Unpinned: min(unpinned.Loss, best.Loss), Floor: max(unpinned.Floor, best.Floor), Settled: free.Stop != "", Problem: p,
 					Best: slices.Clone(best.Best), Loss: best.Loss, Done: pinned.Stop != "", Optimal: pinned.Stop == engine.StopOptimal,
 				})
 				reported = time.Now()

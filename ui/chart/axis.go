@@ -20,7 +20,7 @@ type Axis struct {
 // the best. It is logarithmic in the distance from just past the best, so late gains stay visible.
 func LossAxis(best, worst float64) Axis {
 	worst = max(worst, best*1.001+1e-9)
-	margin := max(min(best/20, (worst-best)/10), (worst-best)/5000)
+	margin := max(min(best/60, (worst-best)/10), (worst-best)/5000)
 	return Axis{From: worst, To: best, Log: true, Origin: best - margin, Label: ScoreLabel}
 }
 

@@ -73,7 +73,7 @@ func (c *Canvas) Line(points []Point, style theme.Style) {
 			if sign == runes.BrailleBlockOffset {
 				continue
 			}
-			if under := c.signs[y*c.Width+x]; runes.IsBraillePattern(under) {
+			if under := c.signs[y*c.Width+x]; runes.IsBraillePattern(under) && c.styles[y*c.Width+x] == style {
 				sign = runes.CombineBraillePatterns(under, sign)
 			}
 			c.Set(x, y, sign, style)

@@ -52,6 +52,11 @@ func suitePath(args []string) (string, error) {
 	return format.SuiteFile, nil
 }
 
+// files lists the files that reading a suite may touch, and any others.
+func (f *suiteFlags) files(path string, others ...string) []string {
+	return slices.Concat([]string{path, f.faults, strings.TrimSuffix(path, "Coverage.dat") + "Time.dat"}, f.times, others)
+}
+
 // An input is a suite as the flags describe it.
 type input struct {
 	suite *model.Suite

@@ -5,25 +5,30 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"frontload/engine"
+	"frontload/engine/alternatives"
 	"frontload/engine/auto"
 	"frontload/engine/catalog"
 	"frontload/model"
 	"frontload/model/format"
+	"frontload/model/project"
 	"frontload/ui/theme"
-	"frontload/ui/words"
 )
 
 type orderFlags struct {
-	suite  suiteFlags
-	pins   pinFlags
-	search searchFlags
-	budget budgetFlag
-	output string
-	asJSON bool
+	suite        suiteFlags
+	pins         pinFlags
+	search       searchFlags
+	budget       budgetFlag
+	output       string
+	alternatives int
+	within       string
+	asJSON       bool
 }
 
 func orderCommand() *cobra.Command {
@@ -42,6 +47,8 @@ func orderCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the order to `FILE`")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 	cmd.Flags().Var(&f.budget, "budget", "keep only the tests that end within this time, such as 90s")
+	cmd.Flags().IntVar(&f.alternatives, "alternatives", 1, "give `K` different orders of near-equal worth")
+	cmd.Flags().StringVar(&f.within, catalog.Within.Name, catalog.Within.Default, "how much more loss than the best an alternative may have, in `PERCENT`")
 	f.suite.declare(cmd)
 	f.pins.declare(cmd)
 	f.search.declare(cmd, auto.Method)
@@ -64,19 +71,36 @@ type ordering struct {
 	Evaluations  int64       `json:"evaluations"`
 	Stop         engine.Stop `json:"stop"`
 	Seconds      float64     `json:"seconds"`
+	// Alternatives begins with the order above.
+	Alternatives []alternative `json:"alternatives,omitempty"`
 }
+
+type alternative struct {
+	Order []string `json:"order"`
+	CE    float64  `json:"ce"`
+}
+
+const mostAlternatives = 100
 
 func (f *orderFlags) run(cmd *cobra.Command, args []string) error {
 	settings, err := f.search.settings(cmd)
 	if err != nil {
 		return err
 	}
+	if f.within, err = catalog.Within.Parse(f.within); err != nil {
+		return fmt.Errorf("--%w", err)
+	}
+	if f.alternatives < 1 || f.alternatives > mostAlternatives {
+		return fmt.Errorf("--alternatives must be from 1 to %d", mostAlternatives)
+	}
 	path, err := suitePath(args)
 	if err != nil {
 		return err
 	}
-	if err := checkOutput(f.output, append([]string{path, f.pins.path(path), f.suite.faults}, f.suite.times...)); err != nil {
-		return err
+	for _, output := range f.outputs() {
+		if err := checkOutput(output, f.suite.files(path, f.pins.path(path))); err != nil {
+			return err
+		}
 	}
 	in, err := f.suite.load(cmd, path)
 	if err != nil {
@@ -85,7 +109,7 @@ func (f *orderFlags) run(cmd *cobra.Command, args []string) error {
 	if f.budget.set && in.suite.Untimed {
 		return errors.New("--budget needs run times: give --times")
 	}
-	_, layout, err := f.pins.load(cmd, path, in.suite)
+	pins, layout, err := f.pins.load(cmd, path, in.suite)
 	if err != nil {
 		return err
 	}
@@ -98,14 +122,39 @@ func (f *orderFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	order := search.Order()
-	result := newOrdering(search, order, ce)
-	result.Order = in.suite.IDs(f.budget.keep(in.suite, order))
+	orders, err := f.orders(cmd, in.suite, search, pins)
+	if err != nil {
+		return err
+	}
+	result := newOrdering(search, orders[0], ce)
+	for _, order := range orders {
+		result.Alternatives = append(result.Alternatives, alternative{in.suite.IDs(f.budget.keep(in.suite, order)), 1 - ce.Loss(order)})
+	}
 	if err := f.write(cmd, result); err != nil {
 		return failed(err)
 	}
-	f.summarise(cmd, in.suite, ce, search, order)
+	f.summarise(cmd, in.suite, ce, search, orders[0])
+	f.summariseAlternatives(cmd, ce, orders)
 	return nil
+}
+
+// orders returns the search's order and any alternatives. In a collected suite they keep
+// each test clear of what collect saw make it fail.
+func (f *orderFlags) orders(cmd *cobra.Command, s *model.Suite, search *engine.Search, pins model.Pins) (orders []model.Order, err error) {
+	orders = []model.Order{search.Order()}
+	if f.alternatives > 1 {
+		orders = alternatives.Find(cmd.Context(), search.Problem, orders[0], f.alternatives, catalog.WithinShare(f.within), search.Settings.Int(engine.Seed))
+	}
+	for i := 0; i < len(orders) && s.Project != nil && err == nil; i++ {
+		orders[i], err = project.Arrange(s, orders[i], make([]project.Reason, len(s.Tests)), pins)
+	}
+	return orders, err
+}
+
+// optimal reports whether the search has proven that no order under its pins beats this one.
+func optimal(search *engine.Search, order model.Order) bool {
+	progress := search.Progress()
+	return progress.Stop == engine.StopOptimal && search.Problem.Loss(order) <= progress.Loss*(1+1e-9)
 }
 
 // checkOutput refuses to write over a file that the command reads.
@@ -119,10 +168,19 @@ func checkOutput(output string, inputs []string) error {
 	return nil
 }
 
+// outputs returns a file's name for each order: order.txt, order-2.txt and so on.
+func (f *orderFlags) outputs() []string {
+	names, extension := []string{f.output}, filepath.Ext(f.output)
+	for i := 2; i <= f.alternatives && f.output != ""; i++ {
+		names = append(names, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(f.output, extension), i, extension))
+	}
+	return names
+}
+
 func newOrdering(search *engine.Search, order model.Order, ce *model.Problem) ordering {
 	progress := search.Progress()
 	result := ordering{
-		CE: 1 - ce.Loss(order), Optimal: progress.Stop == engine.StopOptimal, Algorithm: search.Method.Name, Seed: search.Settings.Int(engine.Seed),
+		CE: 1 - ce.Loss(order), Optimal: optimal(search, order), Algorithm: search.Method.Name, Seed: search.Settings.Int(engine.Seed),
 		Generations: search.Generation, Evaluations: progress.Evaluations, Stop: search.Stop, Seconds: search.Elapsed.Seconds(),
 	}
 	loss := search.Problem.Loss(order)
@@ -135,52 +193,32 @@ func newOrdering(search *engine.Search, order model.Order, ce *model.Problem) or
 	return result
 }
 
+// write puts each order in its file, or prints them with an empty line between.
 func (f *orderFlags) write(cmd *cobra.Command, result ordering) error {
-	if f.output != "" {
-		if err := format.WriteFile(f.output, func(w io.Writer) error { return format.WriteOrder(w, result.Order) }); err != nil {
+	onScreen := isTerminal(os.Stdout)
+	for i, alternative := range result.Alternatives {
+		var err error
+		switch ids := alternative.Order; {
+		case f.output != "":
+			err = format.WriteFile(f.outputs()[i], func(w io.Writer) error { return format.WriteOrder(w, ids) })
+		case !f.asJSON:
+			if i > 0 {
+				fmt.Fprintln(cmd.OutOrStdout())
+			}
+			for j := 0; j < len(ids) && onScreen; j++ {
+				ids[j] = theme.Safe(ids[j])
+			}
+			err = format.WriteOrder(cmd.OutOrStdout(), ids)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	switch {
-	case f.asJSON:
+	if result.Order = result.Alternatives[0].Order; !cmd.Flags().Changed("alternatives") {
+		result.Alternatives = nil
+	}
+	if f.asJSON {
 		return printJSON(cmd, result)
-	case f.output != "":
-		return nil
-	case isTerminal(os.Stdout):
-		for i, id := range result.Order {
-			result.Order[i] = theme.Safe(id)
-		}
 	}
-	return format.WriteOrder(cmd.OutOrStdout(), result.Order)
-}
-
-func (f *orderFlags) summarise(cmd *cobra.Command, s *model.Suite, ce *model.Problem, search *engine.Search, order model.Order) {
-	progress, original := search.Progress(), model.Identity(len(order))
-	loss := ce.Loss(order)
-	say(cmd, "%s", describe(s))
-	say(cmd, "CE %s: %s, %s the original order (CE %s)", theme.Score(loss), words.Reached(s, loss), words.Sooner(loss, ce.Loss(original)), theme.Score(ce.Loss(original)))
-	if metric := catalog.MetricName(search.Settings); metric != "CE" {
-		loss = search.Problem.Loss(order)
-		say(cmd, "%s %s (the original order: %s)", metric, theme.Score(loss), theme.Score(search.Problem.Loss(original)))
-	}
-	switch pinned := !search.Problem.Layout.Empty(); {
-	case progress.Stop == engine.StopOptimal && pinned:
-		say(cmd, "proven optimal under the pins")
-	case progress.Stop == engine.StopOptimal:
-		say(cmd, "proven optimal")
-	case progress.Bounded && pinned:
-		say(cmd, "ceiling %s: even without the pins, %s", theme.Score(progress.Floor), words.Gap(loss, progress.Floor))
-	case progress.Bounded:
-		say(cmd, "ceiling %s: %s", theme.Score(progress.Floor), words.Gap(loss, progress.Floor))
-	}
-	if kept := f.budget.keep(s, order); f.budget.set {
-		covered := 0
-		for _, gain := range ce.Gains(kept) {
-			covered += int(gain)
-		}
-		say(cmd, "within %s: %s, covering %s; %s left out", &f.budget, theme.Plural(len(kept), "test"),
-			theme.Percent(float64(covered)/float64(ce.Requirements)), theme.Count(len(order)-len(kept)))
-	}
-	say(cmd, "%s, seed %d: %s and %s in %s (stop: %s)", search.Method.Name, search.Settings.Int(engine.Seed), theme.Plural(search.Generation, "generation"),
-		theme.Plural(progress.Evaluations, "evaluation"), theme.Seconds(search.Elapsed.Seconds()), search.Stop)
+	return nil
 }

@@ -30,23 +30,22 @@ const (
 	Red     Style = "31"
 	Green   Style = "32"
 	Yellow  Style = "33"
-	Blue    Style = "94"
-	Magenta Style = "35"
+	Blue    Style = "94" // too dark in many palettes: the last choice
+	Magenta Style = "95"
 	Cyan    Style = "36"
 
-	Key      Style = "1;36"
-	Alert    Style = "1;31"
-	Best           = Green
-	Mean           = Blue
-	Worst          = Red
-	Original       = Plain
-	Greedy         = Yellow
-	Ceiling        = Cyan
-	Pin            = Magenta
+	Key     Style = "1;36"
+	Alert   Style = "1;31"
+	Best          = Green
+	Mean          = Cyan
+	Worst         = Faint
+	Greedy        = Yellow
+	Ceiling       = Bold
+	Pin           = Magenta
 )
 
 // Series returns the style of the i-th of several things to tell apart.
-func Series(i int) Style { return [...]Style{Green, Blue, Yellow, Magenta, Cyan, Red}[i%6] }
+func Series(i int) Style { return [...]Style{Green, Magenta, Yellow, Cyan, Red, Blue}[i%6] }
 
 // Paint returns text, which must not be painted already, in the style.
 func (s Style) Paint(text string) string {
