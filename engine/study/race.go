@@ -13,6 +13,7 @@ import (
 	"frontload/engine"
 	"frontload/engine/auto"
 	"frontload/engine/catalog"
+	"frontload/engine/exact"
 )
 
 // A Race runs each entry on each subject with consecutive seeds.
@@ -64,6 +65,16 @@ func NewRace(subjects []Subject, entries []Entry, trials, seed int) (*Race, erro
 			}
 		}
 	}
+	// The greedy methods take no time, so they go first and there is something to show at once.
+	slow := func(heat Run) int {
+		if heat.Config != pacer {
+			if m := catalog.Method(configs[heat.Config]); m.Deterministic && m != exact.Method {
+				return 0
+			}
+		}
+		return 1
+	}
+	slices.SortStableFunc(r.heats, func(a, b Run) int { return slow(a) - slow(b) })
 	r.finishes = make([]*finish, len(r.heats))
 	return r, nil
 }
