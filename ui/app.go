@@ -136,6 +136,8 @@ func (a *app) begin(s *subject) {
 		newSearchView(a),
 		newTestsView(a),
 		newPopulationView(a),
+		newCompareView(a),
+		newTuneView(a),
 	}
 	a.session = live.Start(a.ctx, s.Suite, s.objective, s.Run, speeds[a.speed], a.paused)
 	a.scout = live.StartScout(a.ctx, a.problem, a.setup.Settings)

@@ -24,7 +24,7 @@ type Entry struct {
 // NewEntry returns the entry for some settings, labelled with those that are not defaults.
 func NewEntry(settings engine.Settings) Entry {
 	own := engine.Settings{catalog.Algorithm.Name: settings.Text(catalog.Algorithm)}
-	for _, s := range SettingsOf(catalog.Method(settings)) {
+	for _, s := range settingsOf(catalog.Method(settings)) {
 		if value := settings.Text(s); value != s.Default {
 			own[s.Name] = value
 		}
@@ -36,7 +36,7 @@ func NewEntry(settings engine.Settings) Entry {
 func newEntry(own, shared engine.Settings) Entry {
 	m := catalog.Method(own)
 	e, separator := Entry{Label: m.Name, Config: maps.Clone(own)}, ":"
-	for _, s := range SettingsOf(m) {
+	for _, s := range settingsOf(m) {
 		if value, ok := own[s.Name]; ok {
 			e.Label, separator = e.Label+separator+s.Name+"="+value, ","
 		} else {
@@ -92,7 +92,7 @@ func parseEntry(fields []string) (engine.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, settings := engine.Settings{catalog.Algorithm.Name: algorithm}, SettingsOf(methodNamed(algorithm))
+	own, settings := engine.Settings{catalog.Algorithm.Name: algorithm}, settingsOf(methodNamed(algorithm))
 	for _, field := range fields[1:] {
 		name, text, _ := strings.Cut(field, "=")
 		i := slices.IndexFunc(settings, func(s *engine.Setting) bool { return s.Name == name || column(s) == name })

@@ -71,9 +71,18 @@ func (g Grid) Values(setting *engine.Setting) []string {
 	return []string{setting.Default}
 }
 
-// SettingsOf lists the settings that make up a configuration of a method. The seed is not one.
-func SettingsOf(m *engine.Method) []*engine.Setting {
+// settingsOf lists the settings that make up a configuration of a method. The seed is not one.
+func settingsOf(m *engine.Method) []*engine.Setting {
 	return slices.DeleteFunc(slices.Concat(m.Settings, engine.Common), func(s *engine.Setting) bool { return s == engine.Seed })
+}
+
+// Settings lists the algorithm, and each setting that one of the grid's algorithms takes.
+func (g Grid) Settings() []*engine.Setting {
+	taken := []*engine.Setting{catalog.Algorithm}
+	for _, name := range g.Values(catalog.Algorithm) {
+		taken = append(taken, settingsOf(methodNamed(name))...)
+	}
+	return slices.DeleteFunc(catalog.Settings(), func(s *engine.Setting) bool { return !slices.Contains(taken, s) })
 }
 
 func methodNamed(name string) *engine.Method {
@@ -90,7 +99,7 @@ func (g Grid) Size() (size int) {
 
 func (g Grid) sizeOf(m *engine.Method) int {
 	size := 1.0
-	for _, setting := range SettingsOf(m) {
+	for _, setting := range settingsOf(m) {
 		size *= float64(len(g.Values(setting)))
 	}
 	return int(min(size, MaxGrid+1))
@@ -103,7 +112,7 @@ func (g Grid) at(i int, methods []*engine.Method, sizes []int) engine.Settings {
 		i -= sizes[k]
 	}
 	config := engine.Settings{catalog.Algorithm.Name: methods[k].Name}
-	for _, setting := range SettingsOf(methods[k]) {
+	for _, setting := range settingsOf(methods[k]) {
 		values := g.Values(setting)
 		config[setting.Name] = values[i%len(values)]
 		i /= len(values)

@@ -69,6 +69,8 @@ type Plan struct {
 	subjects []Subject
 	configs  []engine.Settings
 	trials   int
+	// settings lists those that the grid's algorithms take.
+	settings []*engine.Setting
 	// seeds holds each configuration's first seed.
 	seeds         []int
 	shard, shards int
@@ -90,7 +92,7 @@ func NewPlan(subjects []Subject, grid Grid, sample, trials, seed int) (*Plan, er
 	if err := check(subjects, configs, trials); err != nil {
 		return nil, err
 	}
-	p := &Plan{subjects: subjects, configs: configs, trials: trials, shards: 1}
+	p := &Plan{subjects: subjects, configs: configs, trials: trials, settings: grid.Settings(), shards: 1}
 	for _, config := range configs {
 		h := fnv.New32a()
 		fmt.Fprint(h, key(config))
@@ -110,8 +112,8 @@ func check(subjects []Subject, configs []engine.Settings, trials int) error {
 		if m.Endless(config) {
 			return fmt.Errorf("%s would never stop with stagnancy 0; set generations or time-limit too", m.Name)
 		}
-		for i := 0; m.Check != nil && i < len(subjects); i++ {
-			if err := m.Check(subjects[i].Problem, config); err != nil {
+		for _, subject := range subjects {
+			if err := catalog.Check(subject.Problem, config); err != nil {
 				return err
 			}
 		}
@@ -189,11 +191,4 @@ func (p *Plan) Run(ctx context.Context, pending []Run, record func(Run) error) e
 		}
 	}
 	return err
-}
-
-// columns lists the settings that some configuration of the plan has.
-func (p *Plan) columns() []*engine.Setting {
-	return slices.DeleteFunc(catalog.Settings(), func(s *engine.Setting) bool {
-		return !slices.ContainsFunc(p.configs, func(c engine.Settings) bool { return c[s.Name] != "" })
-	})
 }

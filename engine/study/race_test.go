@@ -39,7 +39,7 @@ func TestParseEntries(t *testing.T) {
 func TestEveryEntrysLabelReadsBack(t *testing.T) {
 	for _, m := range catalog.Methods {
 		settings := engine.Settings{"algorithm": m.Name, "seed": "9"}
-		for _, s := range SettingsOf(m) {
+		for _, s := range settingsOf(m) {
 			settings[s.Name] = s.Next(s.Default, 1)
 		}
 		e := NewEntry(settings)

@@ -9,20 +9,17 @@ import (
 	"os"
 	"slices"
 	"strconv"
-
-	"frontload/engine"
 )
 
 // A Table writes a plan's runs as CSV.
 type Table struct {
-	plan     *Plan
-	settings []*engine.Setting
-	inputs   []string
-	csv      *csv.Writer
+	plan   *Plan
+	inputs []string
+	csv    *csv.Writer
 }
 
 func (p *Plan) newTable(w io.Writer) *Table {
-	t := &Table{plan: p, settings: p.columns(), csv: csv.NewWriter(w)}
+	t := &Table{plan: p, csv: csv.NewWriter(w)}
 	for _, s := range p.subjects {
 		t.inputs = append(t.inputs, s.fingerprint())
 	}
@@ -31,7 +28,7 @@ func (p *Plan) newTable(w io.Writer) *Table {
 
 func (t *Table) header() []string {
 	cells := []string{"suite"}
-	for _, s := range t.settings {
+	for _, s := range t.plan.settings {
 		cells = append(cells, column(s))
 	}
 	cells = append(cells, "seed", "ce", "generations", "evaluations", "seconds", "stop")
@@ -44,7 +41,7 @@ func (t *Table) header() []string {
 func (t *Table) cells(r Run) []string {
 	subject := t.plan.subjects[r.Suite]
 	cells := []string{escape(subject.Name)}
-	for _, s := range t.settings {
+	for _, s := range t.plan.settings {
 		cells = append(cells, t.plan.configs[r.Config][s.Name])
 	}
 	cells = append(cells, strconv.Itoa(r.Seed), strconv.FormatFloat(r.CE, 'f', -1, 64), strconv.Itoa(r.Generations),

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -99,6 +100,9 @@ func (b *Beans) Render(width, height int) []string {
 	var area *Canvas
 	for _, s := range shapes {
 		area = NewCanvas(width-left, rows)
+		if rows == 1 || s.widths == nil { // dots lead the eye from the name
+			area.Text(0, (rows-1)/2, strings.Repeat("· ", max(0, area.Column(s.mean)/2)), theme.Faint)
+		}
 		s.draw(area)
 		for y := range rows {
 			area.Set(area.Column(b.overall), y, '┊', theme.Faint)

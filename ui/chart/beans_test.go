@@ -17,8 +17,8 @@ func TestBeansShowShapeMeanAndOverallMean(t *testing.T) {
 	}, func(low, high float64) Axis { return Axis{From: low, To: high} })
 	const want = `
 two peaks ▇▇▇▇▆▆▅▄▃▃▂▂▁▁▁┃▁┊▁▂▂▃▃▄▅▆▆▇▇▇▇
-tight                      ┊▅▆▆▇▇┃▇▇▆▅▄▄
-same            ┃          ┊
+tight     · · · · · · · · ·┊▅▆▆▇▇┃▇▇▆▅▄▄
+same      · · · ┃          ┊
 none                       ┊
           0             10             20`
 	if got := "\n" + (theme.Theme{}).Finish(beans.Render(41, 5)); regexp.MustCompile(" +\n").ReplaceAllString(got, "\n") != want {

@@ -21,14 +21,19 @@ type branch struct {
 // Where height is short, the splits that explain least are folded away.
 func (t Tree) Render(width, height int) []string {
 	best, open := t.Root.Best(), t.open((height-1)/2)
-	branches := []branch{{t.Root, "all runs"}}
+	branches, runs := []branch{{t.Root, "all runs"}}, theme.Width(theme.Count(t.Root.Runs))
+	figures := theme.Width(t.Score(best.Mean)) + runs + 5
 	var descend func(n *study.Node, indent string)
 	descend = func(n *study.Node, indent string) {
 		if !open[n] {
 			return
 		}
-		for i, child := range []*study.Node{n.Left, n.Right} {
+		children := []*study.Node{n.Left, n.Right}
+		for i, child := range children {
 			style, rule := theme.Plain, child.Rule
+			if theme.Width(indent+rule)+5 > width-figures && len(rule) > len(children[1-i].Rule)+len("the others") {
+				rule = n.Factor.Setting.Name + ": the others"
+			}
 			if child.Best() == best {
 				style = theme.Best
 			}
@@ -41,11 +46,10 @@ func (t Tree) Render(width, height int) []string {
 	}
 	descend(t.Root, "")
 
-	labels, runs, low := 0, theme.Width(theme.Count(t.Root.Runs)), best.Mean
+	labels, low := 0, best.Mean
 	for _, b := range branches {
 		labels, low = max(labels, theme.Width(b.label)), min(low, b.Mean)
 	}
-	figures := theme.Width(t.Score(best.Mean)) + runs + 5
 	labels = min(labels, width-figures)
 	var lines []string
 	for _, b := range branches {

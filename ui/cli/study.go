@@ -207,7 +207,7 @@ func (f *studyFlags) report(cmd *cobra.Command, a *study.Analysis) error {
 		r := report.NewFinding(a, finding, by)
 		tree := r.Chart.Render(width, r.Tree.Runs) // more lines than it can need
 		if by != nil {
-			tree = append(tree, "best: "+report.Flags(a, r.Best))
+			tree = append(tree, "best: --"+strings.Join(report.Chosen(a, r.Best), " --"))
 		}
 		lines, sheets = slices.Concat(lines,
 			section(r.Suite+": regression tree, with mean "+r.Unit+" and runs", tree),

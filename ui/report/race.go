@@ -96,7 +96,12 @@ func (r *Race) Table(width int) []string {
 	return table([]column{
 		add("algorithm", 0, func(_ int, s study.Standing) string { return theme.Series(s.Index).Paint(s.Label) }),
 		add("mean "+r.Unit(), 0, func(_ int, s study.Standing) string { return score(s.Mean) }),
-		add("sd", 1, func(_ int, s study.Standing) string { return score(s.SD) }),
+		add("sd", 1, func(_ int, s study.Standing) string {
+			if len(s.Scores) < 2 {
+				return "-"
+			}
+			return score(s.SD)
+		}),
 		add("worst", 4, func(_ int, s study.Standing) string { return score(slices.Min(s.Scores)) }),
 		add("best", 3, func(_ int, s study.Standing) string { return score(slices.Max(s.Scores)) }),
 		add("gap", 1, func(_ int, s study.Standing) string {

@@ -69,10 +69,10 @@ ga:selection=TOU2,populat…  0.985000  0.007071  0.007000    2s  <0.001  0.00`)
 func TestMeans(t *testing.T) {
 	a := analysis()
 	expect(t, Means(a, a.Factors[0], 80), `
-selection  a/<b>\x1b[2J    数学   mean CE  gens  time
-TRU40            0.9620  0.9820  ★ 0.9720    90   2ms
-TOU2             0.9520  0.9720    0.9620    50   2ms`)
-	if got := Flags(a, a.Findings[0].Best); got != "--selection TRU40 --population 150" {
+selection  a/<b>\x1b[2J     数学    mean CE  gens  time
+TRU40           0.96200  0.98200  ★ 0.97200    90   2ms
+TOU2            0.95200  0.97200    0.96200    50   2ms`)
+	if got := Chosen(a, a.Findings[0].Best); !slices.Equal(got, []string{"selection TRU40", "population 150"}) {
 		t.Errorf("got %s", got)
 	}
 }

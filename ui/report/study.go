@@ -53,15 +53,14 @@ func (f *Finding) Sheet() Sheet {
 	}}
 }
 
-// Flags writes the factors' values in a configuration as flags of the order command.
-func Flags(a *study.Analysis, config engine.Settings) string {
-	var flags []string
+// Chosen lists the factors' values in a configuration, such as "population 150".
+func Chosen(a *study.Analysis, config engine.Settings) (values []string) {
 	for _, f := range a.Factors {
 		if value := config[f.Setting.Name]; value != "" {
-			flags = append(flags, "--"+f.Setting.Name+" "+value)
+			values = append(values, f.Setting.Name+" "+value)
 		}
 	}
-	return strings.Join(flags, " ")
+	return values
 }
 
 // Share says how much a factor matters.
@@ -77,7 +76,7 @@ func Means(a *study.Analysis, factor *study.Factor, width int) []string {
 		best = max(best, f.Tree.Mean)
 	}
 	score := scoreFormat(best, 3)
-	if len(a.Findings) > 1 {
+	if len(a.Findings) > 6 { // there is no room for more
 		score = scoreFormat(best, 2)
 	}
 	values := func(of func(level int) float64) (values []float64) {
