@@ -119,6 +119,17 @@ func TestRulesKeepTheOptimumWithoutABound(t *testing.T) {
 	}
 }
 
+func TestTimesOfAnySize(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		suite := modeltest.Suite(t, 8)
+		scale, spread := rapid.IntRange(-60, 60).Draw(t, "scale"), rapid.SampledFrom([]int{0, 6, 40}).Draw(t, "spread")
+		for i := range suite.Tests {
+			suite.Tests[i].Seconds *= math.Pow10(scale + rapid.IntRange(-spread, spread).Draw(t, "size"))
+		}
+		prove(t, suite.CE(), poorProof(suite.CE()))
+	})
+}
+
 func TestAnyDeadlinesGiveABound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := draw(t, 8)

@@ -50,7 +50,7 @@ func newRelaxation(c *core, deadline []float32) *relaxation {
 	r := &relaxation{
 		core: c, certificate: certificate{deadline: deadline}, best: certificate{0, make([]float32, m), envelope{{}}},
 		earning: make([]line, c.Tests()), covered: make([]float64, m), moments: make([]struct{ mean, square float64 }, m),
-		longest: min(0.02, 15/float64(len(c.slow))), // the more classes, the closer their deadlines
+		longest: min(0.03, 20/float64(len(c.slow))), // the more classes, the closer their deadlines
 	}
 	r.stride = r.longest
 	for _, class := range c.slow {
@@ -69,7 +69,7 @@ func (r *relaxation) stalled(goal float64) bool {
 	}
 	gained := r.best.area - r.checked
 	r.checked = r.best.area
-	return r.stride < r.longest/4 && gained < 0.05*(goal-r.best.area)
+	return r.stride < r.longest/4 && gained < 0.12*(goal-r.best.area)
 }
 
 // climb works out the bound for the current deadlines, and moves them. It returns the work done.
@@ -85,15 +85,14 @@ func (r *relaxation) climb() (work int) {
 		r.stride *= 0.97
 	}
 	r.climbs++
-	r.stride = min(r.stride, r.longest*math.Pow(400/float64(r.climbs), 2)) // so that it does converge
+	r.stride = min(r.stride, r.longest*math.Pow(350/float64(r.climbs), 2)) // so that it does converge
 	work += r.cover()
-	const inertia, memory = 0.9, 0.99
-	filled := 1 - math.Pow(memory, float64(r.climbs))
+	const inertia = 0.95
 	for _, class := range r.slow {
 		m, slope := &r.moments[class], 1-r.covered[class]
 		m.mean += (1 - inertia) * (slope - m.mean)
-		m.square += (1 - memory) * (slope*slope - m.square)
-		r.deadline[class] *= float32(max(0.5, 1+r.stride*m.mean/(0.1+math.Sqrt(m.square/filled))))
+		m.square += (slope*slope - m.square) / float64(r.climbs)
+		r.deadline[class] *= float32(max(0.5, 1+r.stride*m.mean/(0.1+math.Sqrt(m.square))))
 	}
 	return work + 1000 + 35*len(r.slow)
 }

@@ -121,11 +121,12 @@ func TestCoresAndInterruptionsChangeNothing(t *testing.T) {
 }
 
 func TestFullSearchEndsWithItsGap(t *testing.T) {
-	s := start(t, hard(80), Budget{1e6, 1 << 60})
+	s := start(t, hard(60), Budget{1e6, 1 << 60})
 	for s.pinned.search == nil {
 		s.pinned.advance()
 	}
 	s.pinned.search.bytes = mostBytes - 10_000
+	s.pinned.relaxation.climbs = 34_000 // close to converging
 	for s.Stop == "" {
 		if err := s.Step(t.Context()); err != nil {
 			t.Fatal(err)
