@@ -73,6 +73,15 @@ func start(t rapid.TB, p *model.Problem, budget Budget) *solver {
 	return a.(*solver)
 }
 
+func finish(t *testing.T, s *solver) {
+	t.Helper()
+	for s.Stop == "" {
+		if err := s.Step(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // hard returns a problem with no structure, which takes long to prove.
 func hard(tests int) *model.Problem {
 	rand := engine.NewRand(1)
@@ -127,11 +136,7 @@ func TestFullSearchEndsWithItsGap(t *testing.T) {
 	}
 	s.pinned.search.bytes = mostBytes - 10_000
 	s.pinned.relaxation.climbs = 34_000 // close to converging
-	for s.Stop == "" {
-		if err := s.Step(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-	}
+	finish(t, s)
 	if s.Stop != engine.StopWork || s.pinned.search != nil || s.Floor >= s.Loss || s.Floor < 0.8*s.Loss {
 		t.Errorf("stopped as %q with floor %v and loss %v", s.Stop, s.Floor, s.Loss)
 	}
@@ -140,13 +145,27 @@ func TestFullSearchEndsWithItsGap(t *testing.T) {
 func TestAdoptWakesASpentSearch(t *testing.T) {
 	p := hard(150)
 	good, s := start(t, p, Budget{Improve: 20e6}), start(t, p, Budget{Prove: 1})
-	for _, run := range []*solver{good, s} {
-		for run.Stop == "" && run.Step(t.Context()) == nil {
-		}
-	}
+	finish(t, good)
+	finish(t, s)
 	search := &engine.Search{Method: Method, Problem: p, Algorithm: s}
 	search.Adopt(good.Best)
 	if _, loss := s.improver.Best(); search.Stop != "" || loss != good.Loss || s.pinned.best.Loss != good.Loss {
 		t.Errorf("stop %q, and losses %v and %v, want %v", search.Stop, loss, s.pinned.best.Loss, good.Loss)
+	}
+}
+
+func TestTimeLimitReplacesTheBudget(t *testing.T) {
+	s, err := NewSolver(t.Context(), hard(150), engine.Settings{}.With(engine.TimeLimit, "1h0m0s"), Budget{1, 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := *s.Report()
+	for range 8 {
+		if err := s.Step(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := s.Report(); got.Stop != "" || got.Loss >= first.Loss || got.Floor <= first.Floor {
+		t.Errorf("stop %q; loss went from %v to %v, and floor from %v to %v", got.Stop, first.Loss, got.Loss, first.Floor, got.Floor)
 	}
 }
