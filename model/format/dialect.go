@@ -93,7 +93,7 @@ func (d dialect) scan(b block, p preamble, visit rowFunc) (int, error) {
 	for start := 0; start < len(text); {
 		end := d.cellEnd(text, start)
 		c := text[start:end]
-		if len(c) > 0 && !(plain(c[0]) && plain(c[len(c)-1])) {
+		if len(c) > 0 && (!plain(c[0]) || !plain(c[len(c)-1])) {
 			if c, end = d.untidyCell(text, start, end); end < 0 {
 				return line, errors.New("a quote is never closed")
 			}

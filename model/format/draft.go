@@ -25,8 +25,10 @@ type draft struct {
 	path string
 	// origins says where each test was first named.
 	origins []place
-	// aliases holds a second name for some tests, by id.
+	// aliases holds a second name for some tests, by id. It is nil unless ids are only what reports are called.
 	aliases map[string]string
+	// squashed says that ids are lcov's test names, which keep only letters and digits.
+	squashed bool
 	// timeFiles or cases hold the times, unless the user names others.
 	timeFiles []string
 	cases     []junitCase

@@ -64,3 +64,24 @@ func refused(t *testing.T, err error, pattern string) {
 		t.Errorf("got error %v\nwant one line that matches %s", err, pattern)
 	}
 }
+
+func TestDocumentedExamples(t *testing.T) {
+	page, err := os.ReadFile("../../docs/formats.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var files []string
+	for _, m := range regexp.MustCompile("(?s)```(\\w+)\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		files = append(files, write(t, "example."+m[1], m[2]))
+	}
+	pairs, times, matrix, lines, pinsFile, suite := files[0], files[1], files[2], files[3], files[4], files[5]
+	s, _ := load(t, pairs, times)
+	equal(t, summary(s), "login=1.5/2 pay=0.25/1")
+	for file, want := range map[string]string{matrix: "t1=4/2 t2=1/2", lines: "1=1/3 2=1/2", suite: "TestCart=0.25/2 TestPay=0/2"} {
+		s, _ := load(t, file)
+		equal(t, summary(s), want)
+	}
+	pins, err := ReadPins(pinsFile)
+	equal(t, err, nil)
+	equal(t, pins.Len(), 4)
+}

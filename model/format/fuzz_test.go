@@ -64,7 +64,7 @@ func FuzzReport(f *testing.F) {
 	f.Add(`<report><package name="p"><sourcefile name="A"><line nr="1" ci="2"/></sourcefile></package></report>`)
 	f.Add(`<?xml version="1.0" encoding="latin1"?><coverage><class filename="a"><line number="1" hits="1"/></class></coverage>`)
 	f.Add("TN:a\nSF:a.c\nDA:1,1\nend_of_record\n")
-	folder := f.TempDir()
+	folder := filepath.Dir(write(f, "b.info", ""))
 	f.Fuzz(func(t *testing.T, text string) {
 		writeAt(t, filepath.Join(folder, "a.xml"), text)
 		s, _, err := Load(t.Context(), folder, Options{})

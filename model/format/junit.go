@@ -91,22 +91,22 @@ func (c *junitCase) method() string {
 
 // applyJUnit gives each test the time of its cases, and puts the tests in the order that they ran.
 func (d *draft) applyJUnit() error {
-	matches, level, err := d.match(d.cases, levels)
+	m, err := d.matchCases(d.cases, levels)
 	if err != nil {
 		return err
 	}
-	if level == nil {
+	if m.first == nil {
 		return d.cases[0].origin.errorf("these times match no test: the suite has %s and the report %s; %s",
 			quote(d.Tests[0].ID), quote(strings.TrimPrefix(d.cases[0].class+" "+d.cases[0].name, " ")), junitAdvice(d.Tests[0].ID))
 	}
-	matches, err = d.addUnmatched(matches, level)
+	matches, err := d.addUnmatched(m)
 	if err != nil {
 		return err
 	}
 	runs := countRuns(d.cases)
 	var reported []float64
-	for t, m := range matches {
-		if d.Tests[t].Seconds = m.seconds(d.cases, runs); !math.IsNaN(d.Tests[t].Seconds) {
+	for t := range matches {
+		if d.Tests[t].Seconds = matches[t].seconds(d.cases, runs); !math.IsNaN(d.Tests[t].Seconds) {
 			reported = append(reported, d.Tests[t].Seconds)
 		}
 	}
@@ -141,20 +141,15 @@ func junitAdvice(id string) string {
 
 // addUnmatched adds the cases that no test claimed, as tests that cover nothing. But where the
 // coverage lists such tests itself, these were never measured, and are left out.
-func (d *draft) addUnmatched(matches []match, level *level) ([]match, error) {
-	claimed := make([]bool, len(d.cases))
-	for _, m := range matches {
-		for _, c := range m.cases {
-			claimed[c] = true
-		}
-	}
+func (d *draft) addUnmatched(m *matcher) ([]match, error) {
+	matches, level := m.matches, m.first
 	index, had, key := d.Index(), len(d.Tests), level.key
 	if level == nodeLevel {
 		key = nodeIDs(d.Tests)
 	}
 	for i := range d.cases {
 		id := key(&d.cases[i])
-		if claimed[i] || strings.TrimSpace(id) == "" {
+		if m.claimed[i] || strings.TrimSpace(id) == "" {
 			continue
 		}
 		if _, ok := index[id]; !ok {

@@ -117,6 +117,9 @@ func nodeIDs(known []model.Test) func(*junitCase) string {
 		files[module] = file
 	}
 	return func(c *junitCase) string {
+		if c.class == "" {
+			return ""
+		}
 		parts := strings.Split(c.class, ".")
 		for n := len(parts); n > 0 && len(files) > 0; n-- {
 			if file, ok := files[strings.Join(parts[:n], ".")]; ok {
@@ -145,71 +148,92 @@ func (m match) start() int {
 	return m.cases[0]
 }
 
-// match finds each test's cases, trying the closest spellings first. It also returns
-// the level of the first match, or nil if there is none.
-func (d *draft) match(cases []junitCase, levels []*level) (matches []match, first *level, err error) {
-	matches, left := make([]match, len(d.Tests)), len(d.Tests)
-	claimed := make([]bool, len(cases))
-	try := func(l *level, s spelling) {
-		if left == 0 || err != nil {
-			return
-		}
-		keys, index := make([]string, len(cases)), map[string][]int{}
-		for i := range cases {
-			if claimed[i] && !s.lossy { // a damaged name is in doubt even if one of its readings is taken
-				continue
+// A matcher finds each test's cases.
+type matcher struct {
+	*draft
+	cases   []junitCase
+	claimed []bool
+	matches []match
+	// first is the level of the first match, or nil while there is none.
+	first *level
+}
+
+// matchCases tries every level in every spelling, the closest first. A test may take the id that its cases have.
+func (d *draft) matchCases(cases []junitCase, levels []*level) (*matcher, error) {
+	m := &matcher{draft: d, cases: cases, claimed: make([]bool, len(cases)), matches: make([]match, len(d.Tests))}
+	for _, s := range spellings {
+		for _, l := range levels {
+			if err := m.try(l, s); err != nil {
+				return nil, err
 			}
-			keys[i] = l.key(&cases[i])
-			for _, form := range s.forms(keys[i]) {
+		}
+	}
+	return m, cmp.Or(m.try(besideLevel, exactly), d.checkRenamed())
+}
+
+func (m *matcher) try(l *level, s spelling) error {
+	if s.lossy && m.aliases == nil || !slices.ContainsFunc(m.matches, func(m match) bool { return m.level == nil }) {
+		return nil
+	}
+	index := map[string][]int{}
+	for i := range m.cases {
+		if !m.claimed[i] || s.lossy { // a damaged name is in doubt even if one of its readings is taken
+			for _, form := range s.forms(l.key(&m.cases[i])) {
 				index[form] = append(index[form], i)
 			}
 		}
-		delete(index, "")
-		for t := 0; t < len(d.Tests) && err == nil && len(index) > 0; t++ {
-			id := d.Tests[t].ID
-			if matches[t].level != nil {
-				continue
-			}
-			found := index[s.id(id)]
-			byAlias := found == nil
-			if byAlias {
-				found = index[s.id(d.aliases[id])]
-			}
-			if found == nil {
-				continue
-			}
-			c := &cases[found[0]]
-			for _, i := range found {
-				if claimed[i] = true; keys[i] != keys[found[0]] {
-					err = d.collision(t, keys[found[0]], keys[i])
-				} else if l == nameLevel && cases[i].class != c.class {
-					err = d.collision(t, c.class+"."+c.name, cases[i].class+"."+c.name)
-				}
-			}
-			switch {
-			case l == besideLevel:
-				if len(found) == 1 && c.byPytest() {
-					d.Tests[t].ID, matches[t].level = nodeLevel.key(c), nodeLevel
-				}
-			case s.lossy || byAlias:
-				d.Tests[t].ID = keys[found[0]]
-			}
-			matches[t], left = match{cmp.Or(matches[t].level, l), found}, left-1
-			first = cmp.Or(first, matches[t].level)
+	}
+	delete(index, "")
+	for t, test := range m.Tests {
+		if m.matches[t].level != nil || len(index) == 0 {
+			continue
+		}
+		found := index[s.id(test.ID)]
+		byAlias := found == nil || m.squashed && !s.lossy && test.ID == squash(test.ID) // a_b may stand for a-b too
+		if byAlias {
+			found = index[s.id(m.aliases[test.ID])]
+		}
+		if found == nil {
+			continue
+		}
+		if err := m.claim(t, match{l, found}, s.lossy || byAlias); err != nil {
+			return err
 		}
 	}
-	for _, s := range spellings {
-		for _, l := range levels {
-			try(l, s)
+	return nil
+}
+
+// claim gives a test its cases, unless they are those of several tests.
+func (m *matcher) claim(test int, found match, rename bool) error {
+	c, l := &m.cases[found.cases[0]], found.level
+	key := l.key(c)
+	for _, i := range found.cases {
+		m.claimed[i] = true
+		if other := &m.cases[i]; other != c && l.key(other) != key {
+			return m.collision(test, key, l.key(other))
+		} else if l == nameLevel && other.class != c.class {
+			return m.collision(test, c.class+"."+c.name, other.class+"."+c.name)
 		}
 	}
-	try(besideLevel, exactly)
-	return matches, first, cmp.Or(err, d.checkRenamed())
+	if l == besideLevel && len(found.cases) == 1 && c.byPytest() {
+		found.level, key, rename = nodeLevel, nodeLevel.key(c), true
+	}
+	if rename {
+		m.Tests[test].ID = key
+	}
+	m.matches[test], m.first = found, cmp.Or(m.first, found.level)
+	return nil
 }
 
 func (d *draft) collision(test int, a, b string) error {
-	return d.origins[test].errorf("names collide: %s could be %s or %s; keep a report for each test, under its exact name, as in: lcov --capture -d build -o cov/TEST.info",
-		quote(cmp.Or(d.aliases[d.Tests[test].ID], d.Tests[test].ID)), quote(a), quote(b))
+	name, advice := d.Tests[test].ID, "give the test its full name"
+	if d.aliases != nil {
+		advice = "keep a report for each test, under its exact name, as in: lcov --capture -d build -o cov/TEST.info"
+	}
+	if alias := d.aliases[name]; squash(alias) == squash(a) {
+		name = alias
+	}
+	return d.origins[test].errorf("names collide: %s could be %s or %s; %s", quote(name), quote(a), quote(b), advice)
 }
 
 // checkRenamed checks the ids that tests took from their times.
@@ -231,6 +255,6 @@ func (d *draft) adoptNames(listed []timing) error {
 	for i, row := range listed {
 		cases[i] = junitCase{name: row.id, suite: suite}
 	}
-	_, _, err := d.match(cases, []*level{nameLevel})
+	_, err := d.matchCases(cases, []*level{nameLevel})
 	return err
 }

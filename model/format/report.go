@@ -63,11 +63,14 @@ func (d *draft) addReports(reports []*report) error {
 	if len(reports) == 0 {
 		return errors.New("JUnit XML holds times but no coverage; give it with --times, beside a coverage report")
 	}
-	d.Unit, d.listsAll, d.aliases = "line", !reports[0].contexts, map[string]string{}
-	if !slices.ContainsFunc(reports, func(r *report) bool { return !r.unshared }) {
-		d.unshared = reports[0].path
-	}
-	if err := d.nameRecords(reports); err != nil {
+	d.Unit = "line"
+	if slices.ContainsFunc(reports, func(r *report) bool { return r.contexts }) {
+		// Any other report beside a database of contexts was made from it.
+		reports = slices.DeleteFunc(reports, func(r *report) bool { return !r.contexts })
+		if !slices.ContainsFunc(reports, func(r *report) bool { return !r.unshared }) {
+			d.unshared = reports[0].path
+		}
+	} else if err := d.nameRecords(reports); err != nil {
 		return err
 	}
 	var (
@@ -97,6 +100,7 @@ func (d *draft) addReports(reports []*report) error {
 // nameRecords gives every record its test's id. A report of one test has two candidates, the name
 // inside it and its path. The one that is not taken remains as an alias, to match times by.
 func (d *draft) nameRecords(reports []*report) error {
+	d.listsAll, d.aliases = true, map[string]string{}
 	owner, distinct := map[string]string{}, true
 	for _, r := range reports {
 		if len(r.records) == 1 && r.records[0].test != "" {
@@ -106,16 +110,17 @@ func (d *draft) nameRecords(reports []*report) error {
 		}
 	}
 	for _, r := range reports {
-		if len(r.records) > 1 || r.contexts {
+		if len(r.records) > 1 {
+			d.squashed = true
 			r.records = slices.DeleteFunc(r.records, func(rec *record) bool { return rec.test == "" })
 			continue
 		}
 		rec := r.records[0]
 		switch {
-		case r.id == "":
+		case r.id == "" || len(reports) == 1:
 			return place{path: r.path}.errorf("this %s report has no per-test breakdown; %s", r.format, r.advice)
 		case rec.test != "" && distinct && rec.test != squash(r.id):
-			d.aliases[rec.test] = r.id
+			d.aliases[rec.test], d.squashed = r.id, true
 		default:
 			d.aliases[r.id], rec.test = cmp.Or(rec.test, r.alias, d.aliases[r.id]), r.id
 		}

@@ -225,6 +225,19 @@ func TestJUnitOddities(t *testing.T) {
 	equal(t, notes, []string{"3 tests had no time and got the median, 2 s"})
 }
 
+func TestNamesThatOnlyLookAlike(t *testing.T) {
+	times := write(t, "junit.xml", `<testsuite><testcase name="a_b" time="1"/><testcase name="a-b" time="2"/><testcase name="c" time="9"/></testsuite>`)
+	s, _ := load(t, write(t, "pairs.csv", "a-b,1\na.b,1\n"), times)
+	equal(t, summary(s), "a_b=1/0 a-b=2/1 c=9/0 a.b=2/1")
+
+	merged := write(t, "all.info", "TN:a_b\nSF:a.c\nDA:1,1\nend_of_record\nTN:c\nSF:a.c\nDA:2,1\nend_of_record\n")
+	_, _, err := Load(t.Context(), merged, Options{Times: []string{times}})
+	refused(t, err, `names collide: "a_b" could be "a_b" or "a-b"`)
+
+	_, _, err = Load(t.Context(), write(t, "pairs.csv", "works,1\n"), Options{Times: []string{fixture("surefire")}})
+	refused(t, err, `pairs.csv:1: names collide: "works" could be "shop.SlugTest.works" or "shop.SumTest.works"`)
+}
+
 func TestRefusedReports(t *testing.T) {
 	for _, c := range []struct{ suite, times, want string }{
 		{"pytest/sysmon-wrong/coverage.sqlite", "", "no line has more than one context.*COVERAGE_CORE=ctrace pytest"},
@@ -253,7 +266,7 @@ func TestDamagedReports(t *testing.T) {
 		{"a.info", "SF:a.c\nDA:1,1\n", "a.info:2: the tracefile is cut short"},
 		{"a.info", "SF:a.c\nDA:x,1\nend_of_record\n", `a.info:2: "x" is not a line number`},
 		{"a.info", "TN:\nDA:1,1\n", "a.info:2: a line of no source file"},
-		{"a.info", "SF:a.c\nDA:1,0\nend_of_record\n", "nothing is covered"},
+		{"a.info", "TN:unit\nSF:a.c\nDA:1,1\nend_of_record\n", "no per-test breakdown"},
 		{"a.xml", "<report>\n<package name='p'>\n", "a.xml:3: the XML is cut short"},
 		{"a.xml", "<coverage>\n</class>", "a.xml:2: not valid XML"},
 		{"a.xml", "<testsuite>\n<testcase name='a' time='-1'/></testsuite>", `a.xml:2: the time "-1" is negative`},

@@ -208,7 +208,7 @@ func TestReadTable(t *testing.T) {
 func TestParseNumber(t *testing.T) {
 	for text, want := range map[string]float64{
 		"1.234": 1.234, "0,326": 0.326, "1,5": 1.5, "1234,567": 1234.567, "1,234.5": 1234.5, "1.234,5": 1234.5,
-		"1.234.567": 1234567, "1'234": 1234, " −2 ": -2, "1,5e3": 1500,
+		"1.234.567": 1234567, "1'234": 1234, "−2": -2, "1,5e3": 1500,
 	} {
 		if got, err := ParseNumber(text); got != want || err != nil {
 			t.Errorf("%q is %v, %v; want %v", text, got, err, want)

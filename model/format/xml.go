@@ -90,11 +90,12 @@ func (d *document) walkXML(visit func(*element) error) error {
 				open = open[:len(open)-1]
 			}
 		case xml.ErrorToken:
-			if !errors.Is(lexer.Err(), io.EOF) {
+			switch {
+			case !errors.Is(lexer.Err(), io.EOF):
 				err = errors.New("not valid XML: it holds a zero byte")
-			} else if len(open) > 0 || inTag || e.name == nil {
+			case len(open) > 0 || inTag || e.name == nil:
 				err = errors.New("the XML is cut short")
-			} else {
+			default:
 				return nil
 			}
 		}
