@@ -112,10 +112,10 @@ func mark(places []place, edits []changes.Edit) {
 	near := false
 	for _, e := range edits {
 		switch {
-		case touch(e.From, e.To) || !e.Code:
+		case touch(e.From, e.To) || e.Kind == changes.Comment:
 		case e.From < e.To:
 			near = true
-		case e.Nested: // put in between two places, it belongs with its neighbours
+		case e.Kind == changes.Nested: // put in between two places, it belongs with its neighbours
 			near = !touch(e.From-1, e.To+1) || near
 		}
 	}

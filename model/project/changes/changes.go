@@ -19,10 +19,8 @@ import (
 // If the two are equal, it put lines in after From.
 type Edit struct {
 	From, To int32
-	// Code says that more than comments and blank lines took their place, or that nothing did.
-	Code bool
-	// Nested says that the new code is indented, and so part of something that was there.
-	Nested bool
+	// Kind is that of the first line of code that it removed or added.
+	Kind Kind
 }
 
 // Since returns the edits to each file since a git revision or, if base is empty, since the
@@ -49,13 +47,13 @@ func Since(ctx context.Context, dir string, p *model.Project, base string) (map[
 			hunks = drift
 		}
 		if file.path == name && past.untracked[name] {
-			earlier = []hunk{{now: span{0, len(file.lines)}}}
+			earlier = []hunk{{now: span{0, len(file.hashes) / hashSize}}}
 		}
 		for _, h := range earlier {
-			hunks = append(hunks, hunk{h.now.before(drift), h.now})
+			hunks = append(hunks, hunk{then: h.now.before(drift), kind: h.kind})
 		}
 		for _, h := range hunks {
-			edits[name] = append(edits[name], describe(h, file.lines))
+			edits[name] = append(edits[name], Edit{int32(h.then.from), int32(h.then.to), h.kind})
 		}
 	}
 	for name := range past.hunks {
@@ -64,19 +62,6 @@ func Since(ctx context.Context, dir string, p *model.Project, base string) (map[
 		}
 	}
 	return edits, ctx.Err()
-}
-
-func describe(h hunk, lines [][]byte) Edit {
-	e := Edit{From: int32(h.then.from), To: int32(h.then.to), Code: h.now.from == h.now.to}
-	e.Nested = e.Code
-	for _, line := range lines[min(h.now.from, len(lines)):min(h.now.to, len(lines))] {
-		text := bytes.TrimSpace(line)
-		if len(text) > 0 && text[0] != '#' && !bytes.HasPrefix(text, []byte("//")) {
-			e.Code, e.Nested = true, line[0] != text[0]
-			break
-		}
-	}
-	return e
 }
 
 // Record notes the commit, and hashes those of the files that can be read.
@@ -92,7 +77,6 @@ func Record(ctx context.Context, dir string, files []string, p *model.Project) {
 // A file is a source file as it is now. Its path is empty if it is gone.
 type file struct {
 	path   string
-	lines  [][]byte
 	hashes []byte
 }
 
@@ -107,7 +91,7 @@ func read(dir, name string) file {
 	}
 	f := file{path: name}
 	for line := range bytes.Lines(text) {
-		f.lines, f.hashes = append(f.lines, line), appendHash(f.hashes, line)
+		f.hashes = appendHash(f.hashes, line)
 	}
 	return f
 }

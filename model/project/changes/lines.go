@@ -2,6 +2,7 @@ package changes
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"hash/crc32"
 	"io/fs"
@@ -16,20 +17,48 @@ import (
 	"github.com/sourcegraph/go-diff/diff"
 )
 
-// hashSize is the number of bytes that stand for a line.
+// A Kind is a rough class of line, the same in Go and Python.
+type Kind byte
+
+// The kinds of line.
+const (
+	Comment  Kind = iota // or blank
+	TopLevel             // not indented
+	Nested
+)
+
+func kindOf(line []byte) Kind {
+	switch text := bytes.TrimSpace(line); {
+	case len(text) == 0 || text[0] == '#' || bytes.HasPrefix(text, []byte("//")):
+		return Comment
+	case text[0] == line[0]:
+		return TopLevel
+	}
+	return Nested
+}
+
+// hashSize is the number of bytes that stand for a line. The lowest two bits are its kind.
 const hashSize = 3
+
+// standIn returns a line of text that is as distinct as a hash, and of its kind.
+func standIn(hash []byte) string {
+	return [4]string{Comment: "#", Nested: " "}[hash[0]&3] + hex.EncodeToString(hash) + "\n"
+}
 
 // appendHash ignores the line's ending, which depends on the checkout.
 func appendHash(hashes, line []byte) []byte {
 	sum := crc32.ChecksumIEEE(bytes.TrimRight(line, "\r\n"))
-	return append(hashes, byte(sum), byte(sum>>8), byte(sum>>16))
+	return append(hashes, byte(sum)&^3|byte(kindOf(line)), byte(sum>>8), byte(sum>>16))
 }
 
 // A span is the lines after from, up to and including to.
 type span struct{ from, to int }
 
 // A hunk says that some lines took the place of others.
-type hunk struct{ then, now span }
+type hunk struct {
+	then, now span
+	kind      Kind
+}
 
 // before returns the lines that s was before the hunks were applied.
 // An end that lies inside a hunk moves out to the hunk's edge.
@@ -55,7 +84,7 @@ func compare(then, now []byte) []hunk {
 	}
 	spell := func(hashes []byte) (text []byte) {
 		for hash := range slices.Chunk(hashes, hashSize) {
-			text = append(hex.AppendEncode(text, hash), '\n')
+			text = append(text, standIn(hash)...)
 		}
 		return text
 	}
@@ -73,7 +102,7 @@ func withoutContext(unified []*diff.Hunk) (hunks []hunk) {
 		for line := range bytes.Lines(u.Body) {
 			changed := line[0] == '-' || line[0] == '+'
 			if changed && !open {
-				hunks = append(hunks, hunk{span{from: then}, span{from: now}})
+				hunks = append(hunks, hunk{then: span{from: then}, now: span{from: now}})
 			}
 			if line[0] != '+' {
 				then++
@@ -82,7 +111,8 @@ func withoutContext(unified []*diff.Hunk) (hunks []hunk) {
 				now++
 			}
 			if open = changed; open {
-				hunks[len(hunks)-1].then.to, hunks[len(hunks)-1].now.to = then, now
+				h := &hunks[len(hunks)-1]
+				h.then.to, h.now.to, h.kind = then, now, cmp.Or(h.kind, kindOf(line[1:]))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -79,6 +80,13 @@ func parseFlags(goflags string, args []string, timeout time.Duration) (f flags, 
 		case testSwitch, testValue:
 			f.test = append(f.test, "-test."+name+"="+value)
 		}
+	}
+	if f.values["count"] == "0" {
+		return f, errors.New("go test's -count=0 would run nothing")
+	}
+	// go test leaves out debug data, which halves the time of a link, but not with -c.
+	if value := f.values["ldflags"]; !strings.Contains(goflags, "-ldflags") && (value == "" || value[0] == '-') {
+		f.build = append(f.build, "-ldflags=-s -w "+value)
 	}
 	if value, ok := f.values["timeout"]; ok {
 		if f.timeout, err = time.ParseDuration(value); err != nil {

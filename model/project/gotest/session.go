@@ -85,7 +85,7 @@ func (s *session) Run(ctx context.Context, test, _ *runner.Test) (result runner.
 	}
 	if !result.Status.OK() {
 		result.Output = quiet(result.Output)
-	} else if !strings.Contains(result.Output, "--- PASS: "+test.Name+" (") && !strings.Contains(result.Output, "[output cut]") {
+	} else if !strings.Contains(result.Output, "--- PASS: "+test.Name+" (") && !strings.Contains(result.Output, runner.Cut) {
 		result.Status = runner.Skipped
 	}
 	return result
