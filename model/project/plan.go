@@ -25,6 +25,9 @@ type Plan struct {
 	// tests goes with Suite.Tests, and now maps a collected test to its index there, or -1.
 	tests []located
 	now   []int32
+	// building is the context of work in the background.
+	building     context.Context
+	stopBuilding context.CancelFunc
 }
 
 type located struct {
@@ -56,11 +59,12 @@ func NewPlan(ctx context.Context, dir string, collected *model.Suite, base strin
 	})
 	if err := group.Wait(); err != nil {
 		if p.workspace != nil {
-			p.Close()
+			p.workspace.Close()
 		}
 		return nil, err
 	}
 
+	p.building, p.stopBuilding = context.WithCancel(ctx)
 	suite, index := *collected, collected.Index()
 	suite.Tests, p.Suite = nil, &suite
 	p.now, p.Gone = slices.Repeat([]int32{-1}, len(collected.Tests)), len(collected.Tests)
@@ -91,6 +95,31 @@ func (p *Plan) Order(base model.Order, pins model.Pins) (model.Order, error) {
 		}
 	}
 	return Arrange(p.Suite, order, p.Reasons, pins)
+}
+
+// Prepare starts to build what an order needs, in the background. A guess at the order will do.
+func (p *Plan) Prepare(order model.Order) { p.runner.Prepare(p.building, p.unitsIn(order)) }
+
+// unitsIn returns the units as an order first needs them, then those that have no tests.
+func (p *Plan) unitsIn(order model.Order) (units []*runner.Unit) {
+	seen := map[*runner.Unit]bool{}
+	for _, t := range order {
+		if u := p.tests[t].unit; !seen[u] {
+			units, seen[u] = append(units, u), true
+		}
+	}
+	for _, u := range p.units {
+		if !seen[u] && u.Broken == nil {
+			units = append(units, u)
+		}
+	}
+	return units
+}
+
+// Close ends all work in the background.
+func (p *Plan) Close() {
+	p.stopBuilding()
+	p.workspace.Close()
 }
 
 // Problems returns those that listing the tests has shown.

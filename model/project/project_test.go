@@ -208,13 +208,27 @@ func TestDetect(t *testing.T) {
 	}
 }
 
-func TestNewerFailuresFileIsRefusedAndKept(t *testing.T) {
+func TestNewerMemoryIsRefused(t *testing.T) {
 	f := newFixture(t)
 	f.must(remember(f.dir, map[string]bool{"a": true}))
-	path, err := failuresPath(f.dir)
+	path, err := memoryPath(f.dir)
 	f.must(err)
 	f.must(os.WriteFile(path, []byte(`{"version": 2}`), 0o600))
 	if err := remember(f.dir, map[string]bool{"b": true}); err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSearchIsRepeatedOnlyForNewInputs(t *testing.T) {
+	f, searches := newFixture(t), 0
+	for _, c := range []struct{ seed, seconds, searches int }{{1, 1, 1}, {1, 1, 1}, {2, 1, 2}, {2, 5, 3}} {
+		s := modeltest.New([]float64{float64(c.seconds), 1}, []int{1}, []int{2})
+		order, err := Cached(f.dir, s, []any{c.seed}, func() (model.Order, error) {
+			searches++
+			return model.Order{1, 0}, nil
+		})
+		if err != nil || order[0] != 1 || searches != c.searches {
+			t.Errorf("%+v: %v after %d searches, %v", c, order, searches, err)
+		}
 	}
 }

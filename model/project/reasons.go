@@ -53,7 +53,7 @@ func Urgency(ctx context.Context, dir string, s *model.Suite, base string) ([]Re
 	if err != nil {
 		return nil, err
 	}
-	failed, err := readFailures(dir)
+	past, err := recall(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,9 @@ func Urgency(ctx context.Context, dir string, s *model.Suite, base string) ([]Re
 		for _, r := range test.Covers {
 			reasons[t] |= byRequirement[r]
 		}
-		if failed[test.ID] {
+	}
+	for _, id := range past.Failed {
+		if t, ok := index[id]; ok {
 			reasons[t] |= FailedLastTime
 		}
 	}

@@ -63,22 +63,15 @@ type unitState struct {
 // test and ends after its last. If ctx ends first, the report has what was found by then.
 func (p *Plan) Run(ctx context.Context, order model.Order, opt RunOptions) *Report {
 	r := &run{Plan: p, RunOptions: opt, index: p.Suite.Index(), states: map[*runner.Unit]*unitState{}}
-	var units, idle []*runner.Unit
+	p.Prepare(order)
+	units := p.unitsIn(order)
+	for _, u := range units {
+		r.states[u] = &unitState{}
+	}
 	for _, t := range order {
-		test := p.tests[t]
-		if r.states[test.unit] == nil {
-			r.states[test.unit], units = &unitState{}, append(units, test.unit)
-		}
-		r.states[test.unit].queue = append(r.states[test.unit].queue, test.Test)
+		state := r.states[p.tests[t].unit]
+		state.queue = append(state.queue, p.tests[t].Test)
 	}
-	for _, u := range p.units {
-		if len(u.Tests) == 0 && u.Broken == nil {
-			r.states[u], idle = &unitState{}, append(idle, u)
-		}
-	}
-	building, stopBuilding := context.WithCancel(ctx)
-	defer stopBuilding()
-	p.runner.Prepare(building, slices.Concat(units, idle))
 	for _, problem := range p.Problems() {
 		r.problem(problem)
 	}
@@ -87,14 +80,14 @@ func (p *Plan) Run(ctx context.Context, order model.Order, opt RunOptions) *Repo
 		r.LeftOut = append(r.LeftOut, p.outcome(t, runner.Result{Status: runner.LeftOut}))
 	}
 	// A package that does not build fails the run, though the budget left it out.
-	for _, u := range slices.Concat(units, idle) {
+	for _, u := range units {
 		if r.end(ctx, u); len(r.states[u].ran) == 0 && !r.stopped(ctx) {
 			if err := p.runner.Check(ctx, u); err != nil && ctx.Err() == nil {
 				r.problem(Problem{u.Name, err.Error()})
 			}
 		}
 	}
-	stopBuilding()
+	p.stopBuilding()
 
 	failed := map[string]bool{}
 	for _, o := range r.Outcomes {

@@ -13,6 +13,7 @@ import (
 	"frontload/engine"
 	"frontload/engine/auto"
 	"frontload/engine/catalog"
+	"frontload/engine/greedy"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/model/project"
@@ -78,15 +79,20 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	// The search and the listing of the tests take a moment each, so they share it.
+	// The tests are listed, and start to build, while the search runs.
+	ce := in.suite.CE()
 	var plan *project.Plan
 	listed := make(chan error)
 	go func() {
 		var err error
 		plan, err = project.NewPlan(cmd.Context(), ".", in.suite, f.changed, opt)
+		if err == nil && !f.dryRun {
+			guess, _ := plan.Order(greedy.ByRatio(ce), stored) // pins that clash are reported below
+			plan.Prepare(guess)
+		}
 		listed <- err
 	}()
-	base, searchErr := f.baseOrder(cmd, in.suite, stored, settings)
+	base, searchErr := f.baseOrder(cmd, in.suite, ce, stored, settings)
 	if err := <-listed; err != nil {
 		return cmp.Or(cmd.Context().Err(), err)
 	}
@@ -113,18 +119,20 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 // baseOrder searches the collected suite, as order does.
-func (f *runFlags) baseOrder(cmd *cobra.Command, s *model.Suite, stored model.Pins, settings engine.Settings) (model.Order, error) {
-	objective, err := catalog.Objective(settings, s.CE(), nil)
+func (f *runFlags) baseOrder(cmd *cobra.Command, s *model.Suite, ce *model.Problem, stored model.Pins, settings engine.Settings) (model.Order, error) {
+	objective, err := catalog.Objective(settings, ce, nil)
 	if err != nil {
 		return nil, err
 	}
 	// Pins are judged against the tests that exist now. Any that this suite cannot take only cost the search its hint.
-	_, layout, _, _ := f.pins.add(stored, format.SuiteFile, s)
-	search, err := solve(cmd, objective.Pinned(layout), settings)
-	if err != nil {
-		return nil, err
-	}
-	return search.Order(), nil
+	pins, layout, _, _ := f.pins.add(stored, format.SuiteFile, s)
+	return project.Cached(".", s, []any{version(), pins, settings}, func() (model.Order, error) {
+		search, err := solve(cmd, objective.Pinned(layout), settings)
+		if err != nil {
+			return nil, err
+		}
+		return search.Order(), cmd.Context().Err()
+	})
 }
 
 // currentPins resolves the pins against the tests that exist now, which may be too few for a position.

@@ -2,7 +2,9 @@
 package projecttest
 
 import (
+	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -20,10 +22,13 @@ func Isolate(tb testing.TB) {
 	build, modules, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
 	tb.Setenv("GOCACHE", build)
 	tb.Setenv("GOMODCACHE", modules)
-	home := tb.TempDir()
-	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
-		tb.Setenv(name, home)
+	cache := tb.TempDir()
+	tb.Setenv("XDG_CACHE_HOME", cache)
+	tb.Setenv("LocalAppData", cache)
+	if runtime.GOOS == "darwin" {
+		tb.Setenv("HOME", cache)
 	}
+	tb.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	for _, name := range []string{"GOFLAGS", "GOWORK", "VIRTUAL_ENV", "PYTEST_ADDOPTS"} {
 		tb.Setenv(name, "")
 	}
