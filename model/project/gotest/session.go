@@ -75,17 +75,22 @@ func (s *session) Run(ctx context.Context, test, _ *runner.Test) (result runner.
 	if s.binary == nil {
 		s.binary = s.get(ctx, s.unit)
 	}
-	switch {
-	case s.binary.err != nil:
+	if s.binary.err != nil {
 		return runner.Result{Status: runner.Broken, Output: s.binary.err.Error()}
-	case !s.binary.driven || strings.HasPrefix(test.Name, "Fuzz") || errors.Is(s.worker.Start(ctx), runner.ErrSilent):
+	}
+	says := func(verdict string) bool { return strings.Contains(result.Output, "--- "+verdict+": "+test.Name+" (") }
+	alone := !s.binary.driven || strings.HasPrefix(test.Name, "Fuzz") || errors.Is(s.worker.Start(ctx), runner.ErrSilent)
+	if alone {
 		result = s.alone(ctx, test)
-	default:
+	} else {
 		result = s.worker.Run(ctx, test, nil)
 	}
-	if !result.Status.OK() {
+	switch {
+	case !result.Status.OK():
 		result.Output = quiet(result.Output)
-	} else if !strings.Contains(result.Output, "--- PASS: "+test.Name+" (") && !strings.Contains(result.Output, runner.Cut) {
+	case alone && says("FAIL"): // its TestMain drops the exit status
+		result.Status = runner.Failed
+	case !says("PASS") && (alone || says("SKIP")): // a TestMain may decline to run anything
 		result.Status = runner.Skipped
 	}
 	return result
@@ -95,7 +100,7 @@ func (s *session) alone(ctx context.Context, test *runner.Test) runner.Result {
 	began := time.Now()
 	output, err := runner.Execute(ctx, s.command(s.flags.only(test.Name)), s.flags.timeout)
 	result := runner.Result{Status: runner.Passed, Seconds: time.Since(began).Seconds(), Output: output}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 || err == nil && strings.Contains(output, "--- FAIL: "+test.Name+" (") {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		result.Status = runner.Failed
 	} else if err != nil {
 		return runner.Died(output, err, time.Since(began))

@@ -19,9 +19,6 @@ const (
 	keptOutput = 1 << 20
 )
 
-// Cut stands for the middle of an output that was too long to keep.
-const Cut = "\n[output cut]\n"
-
 // errHung says that a process was stopped for taking too long.
 var errHung = errors.New("timed out")
 
@@ -101,7 +98,7 @@ func (p *process) split(output *os.File, mark []byte) string {
 			p.messages <- message{string(bytes.TrimSuffix(text, []byte("\n"))), bytes.Clone(reply)}
 			text = text[:0]
 		} else if text = append(text, line...); len(text) > 3*keptOutput {
-			text = append(append(text[:keptOutput], Cut...), text[len(text)-keptOutput:]...)
+			text = append(append(text[:keptOutput], "\n[output cut]\n"...), text[len(text)-keptOutput:]...)
 		}
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return string(text)
