@@ -56,6 +56,16 @@ func (c *chain) try(temperature float64, best *engine.Progress) (uphill, made bo
 	return uphill, true
 }
 
+func (c *chain) stir(temperature float64, best *engine.Progress) {
+	for end := c.work + stirring; c.work < end; {
+		c.try(temperature, best)
+	}
+}
+
+func (c *chain) result() model.Order { return slices.Clone(c.order) }
+
+func (c *chain) meter() (work, evaluations int64) { return c.work, c.scored }
+
 // An option is a move that has been scored.
 type option struct {
 	move

@@ -16,6 +16,12 @@ type ledger struct {
 
 type totals struct{ gain, cost float64 }
 
+// An entry is one test. At level 0 it does not run, and the ledger ignores it.
+type entry struct {
+	level int32
+	totals
+}
+
 // newLedger grades the ratios from low to high.
 func newLedger(low, high float64) *ledger {
 	l := &ledger{low: math.Float64bits(low)}
@@ -25,7 +31,7 @@ func newLedger(low, high float64) *ledger {
 	return l
 }
 
-// level grades a ratio from 1 to levels; only a test that costs nothing gets the last.
+// level grades a ratio from 1 to levels, which is for those above high.
 // The bits of a float are close to its logarithm.
 func (l *ledger) level(ratio float64) int32 {
 	return int32(min(1+(max(math.Float64bits(ratio), l.low)-l.low)>>l.shift, levels))
@@ -33,25 +39,32 @@ func (l *ledger) level(ratio float64) int32 {
 
 func (l *ledger) clear() { *l = ledger{low: l.low, shift: l.shift} }
 
-// price returns what a test would add to the area: its gain waits for the tests above
-// its level and for itself, and the gain below waits for it. Tests of its own level count half.
-func (l *ledger) price(level int32, gain, cost float64) float64 {
+// price returns what an entry would add to the area: its gain waits for the tests above its
+// level and for itself, and the gain below waits for it. Tests of its own level count half.
+func (l *ledger) price(e entry) float64 {
+	if e.level == 0 {
+		return 0
+	}
 	var below totals
-	for i := level - 1; i > 0; i &= i - 1 {
+	for i := e.level - 1; i > 0; i &= i - 1 {
 		below.gain += l.tree[i].gain
 		below.cost += l.tree[i].cost
 	}
-	same := l.at[level]
-	return float64(gain*(l.cost-below.cost-same.cost/2+cost)) + float64(cost*(below.gain+same.gain/2))
+	same := l.at[e.level]
+	return float64(e.gain*(l.cost-below.cost-same.cost/2+e.cost)) + float64(e.cost*(below.gain+same.gain/2))
 }
 
-// add enters a test, or with gain and cost negated takes it out.
-func (l *ledger) add(level int32, gain, cost float64) {
-	l.cost += cost
-	l.at[level].gain += gain
-	l.at[level].cost += cost
-	for i := level; i <= levels; i += i & -i {
-		l.tree[i].gain += gain
-		l.tree[i].cost += cost
+func (l *ledger) add(e entry) {
+	if e.level == 0 {
+		return
+	}
+	l.cost += e.cost
+	l.at[e.level].gain += e.gain
+	l.at[e.level].cost += e.cost
+	for i := e.level; i <= levels; i += i & -i {
+		l.tree[i].gain += e.gain
+		l.tree[i].cost += e.cost
 	}
 }
+
+func (l *ledger) remove(e entry) { l.add(entry{e.level, totals{-e.gain, -e.cost}}) }
