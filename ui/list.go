@@ -172,6 +172,9 @@ func (l *testList) keys() []binding {
 }
 
 func (l *testList) find() {
+	if l.shown.filter != "" {
+		l.filter("")
+	}
 	p := l.app.ask("Find", "", func(string) {})
 	p.typed, p.cancel = l.filter, func() { l.filter("") }
 }

@@ -1,0 +1,252 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+)
+
+// A terminal is the binary in a pseudo-terminal that shows everything and never answers.
+type terminal struct {
+	t      *testing.T
+	cmd    *exec.Cmd
+	pty    *os.File
+	closed chan struct{}
+
+	mu     sync.Mutex
+	screen *vt.Emulator
+	raw    bytes.Buffer
+}
+
+func launch(t *testing.T, dir string, args ...string) *terminal {
+	t.Helper()
+	term := &terminal{t: t, cmd: exec.Command(binary, args...), screen: vt.NewEmulator(160, 40), closed: make(chan struct{})}
+	term.cmd.Dir, term.cmd.Env = dir, []string{"TERM=xterm-256color", "HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+	var err error
+	if term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: 160, Rows: 40}); err != nil {
+		t.Skip("no pseudo-terminal: ", err)
+	}
+	go func() { _, _ = io.Copy(io.Discard, term.screen) }()
+	go func() {
+		defer close(term.closed)
+		_, _ = io.Copy(term, term.pty) // it ends with an error when the program does
+	}()
+	t.Cleanup(func() { _, _ = term.cmd.Process.Kill(), term.pty.Close() })
+	return term
+}
+
+func (term *terminal) Write(p []byte) (int, error) {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	term.raw.Write(p)
+	return term.screen.Write(p)
+}
+
+func (term *terminal) types(keys string) {
+	if _, err := term.pty.WriteString(keys); err != nil {
+		term.t.Fatal(err)
+	}
+}
+
+// sees waits for a pattern on the screen, and returns its groups.
+func (term *terminal) sees(pattern string) []string {
+	term.t.Helper()
+	for re, began := regexp.MustCompile(pattern), time.Now(); ; time.Sleep(5 * time.Millisecond) {
+		term.mu.Lock()
+		screen := term.screen.String()
+		term.mu.Unlock()
+		if match := re.FindStringSubmatch(screen); match != nil {
+			return match[1:]
+		}
+		if time.Since(began) > time.Minute {
+			term.t.Fatalf("no %q on the screen:\n%s", pattern, screen)
+		}
+	}
+}
+
+// ends waits for the exit, and returns the status.
+func (term *terminal) ends() int {
+	term.t.Helper()
+	select {
+	case <-term.closed:
+	case <-time.After(time.Minute):
+		term.t.Fatal("the program did not end")
+	}
+	_ = term.cmd.Wait() // the status says
+	return term.cmd.ProcessState.ExitCode()
+}
+
+func (term *terminal) isRestored() {
+	term.t.Helper()
+	raw := term.raw.String()
+	for mode, sequences := range map[string][2]string{"screen": {"?1049h", "?1049l"}, "cursor": {"?25l", "?25h"}, "mouse": {"?1002h", "?1002l"}} {
+		if strings.LastIndex(raw, sequences[0]) >= strings.LastIndex(raw, sequences[1]) {
+			term.t.Errorf("the %s was not restored", mode)
+		}
+	}
+}
+
+func (term *terminal) signal(s os.Signal) {
+	if err := term.cmd.Process.Signal(s); err != nil {
+		term.t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path ...string) string {
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestPauseStepChangePinWriteAndQuit(t *testing.T) {
+	dir := t.TempDir()
+	term := launch(t, dir, "--stagnancy", "0")
+	term.sees(`running · gen \d\d`)
+	term.types(" ")
+	generation, _ := strconv.Atoi(term.sees(`paused · gen (\d+) `)[0])
+	term.types("nn")
+	term.sees(fmt.Sprintf("paused · gen %d ", generation+2))
+	term.types("c")
+	term.sees("crossover +PMX")
+	term.types("/TestIndentErrors\rt")
+	term.sees(`◆ +1 TestIndentErrors`)
+	term.types("w")
+	term.sees("Wrote frontload-pins.json and frontload-order.txt")
+	term.types("q")
+	if status := term.ends(); status != 0 {
+		t.Errorf("exit status %d", status)
+	}
+	term.isRestored()
+	if written := strings.Fields(read(t, dir, "frontload-order.txt")); len(written) != 104 || written[0] != "TestIndentErrors" {
+		t.Errorf("wrote %v", written)
+	}
+}
+
+func TestAPinMadeWhileTheListReordersReachesOrder(t *testing.T) {
+	dir := t.TempDir()
+	term := launch(t, dir, "--stagnancy", "0", "--selection", "ROU")
+	term.sees("running")
+	term.types("/TestEscape\r")
+	term.sees(`▸ +\d+ TestEscape `)
+	term.types("/\r")
+	first := term.sees(`Best order of this run(?s:.*)▸ +(\d+) TestEscape `)[0]
+	for term.sees(`▸ +(\d+) TestEscape `)[0] == first {
+		term.types("r")
+		time.Sleep(50 * time.Millisecond)
+	}
+	term.types("p")
+	position, _ := strconv.Atoi(term.sees(`pinned TestEscape at (\d+) `)[0])
+	term.types("wq")
+	term.ends()
+	if got := slices.Index(strings.Fields(string(output(t, dir, "order", "sample:go-json", "--algorithm", "ratio"))), "TestEscape") + 1; got != position {
+		t.Errorf("order has the test at %d, want %d", got, position)
+	}
+}
+
+func TestPinsSurviveAnyEnd(t *testing.T) {
+	for _, s := range []syscall.Signal{syscall.SIGKILL, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
+		dir := t.TempDir()
+		term := launch(t, dir, "sample:paper")
+		term.sees("gen")
+		term.types("/t1\rt")
+		term.sees("pinned t1 to the top")
+		for s == syscall.SIGKILL && !hasRecoveryFile(dir) {
+			time.Sleep(5 * time.Millisecond)
+		}
+		term.signal(s)
+		if term.ends(); s != syscall.SIGKILL {
+			term.isRestored()
+		}
+		term = launch(t, dir, "sample:paper")
+		term.sees("Recover unsaved pins")
+		term.types("y")
+		term.sees(`◆ 1 t1`)
+		term.types("qy")
+		if term.ends(); !strings.Contains(read(t, dir, "frontload-pins.json"), `"t1"`) {
+			t.Errorf("after %v the pin was lost", s)
+		}
+	}
+}
+
+func hasRecoveryFile(home string) bool {
+	linux, _ := filepath.Glob(filepath.Join(home, ".cache/frontload/explorer-*.json"))
+	mac, _ := filepath.Glob(filepath.Join(home, "Library/Caches/frontload/explorer-*.json"))
+	return len(linux)+len(mac) > 0
+}
+
+func TestAFailedWriteShowsTheErrorAndKeepsTheOldFile(t *testing.T) {
+	dir, built := t.TempDir(), binary
+	if err := os.WriteFile(filepath.Join(dir, "frontload-order.txt"), []byte("old\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	binary = "sh" // under its limit on the size of files, the write fails partway
+	defer func() { binary = built }()
+	term := launch(t, dir, "-c", `trap '' XFSZ; ulimit -f 1; exec "$0"`, built)
+	term.sees("running")
+	term.types("w")
+	term.sees("Replace")
+	term.types("y")
+	term.sees("write failed: .*frontload-order.txt.*too large")
+	if got := read(t, dir, "frontload-order.txt"); got != "old\n" {
+		t.Errorf("the file holds %q", got)
+	}
+}
+
+// A query would stall for five seconds in this terminal.
+func TestNoCommandQueriesTheTerminal(t *testing.T) {
+	for _, line := range []string{"--version", "--help", "samples", "score sample:paper", "order sample:paper", "compare sample:paper --trials 2"} {
+		term := launch(t, t.TempDir(), strings.Fields(line)...)
+		if status := term.ends(); status != 0 || regexp.MustCompile("\x1b(]1[01];\\?|\\[6n)").Match(term.raw.Bytes()) {
+			t.Errorf("%s: status %d, output %q", line, status, term.raw.String())
+		}
+	}
+}
+
+func TestBadInputEndsTheExplorerWithItsLine(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "bad.csv"), []byte("test,time,r1\na,1,x\nb,-2,x\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	term := launch(t, dir, "bad.csv")
+	if status := term.ends(); status != 2 {
+		t.Errorf("exit status %d", status)
+	}
+	term.sees("frontload: bad.csv:3: ")
+}
+
+func TestAnInterruptedSearchGivesItsBestOrder(t *testing.T) {
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		dir := t.TempDir()
+		term := launch(t, dir, "order", "sample:go-json", "--algorithm", "ga", "--stagnancy", "0", "--json", "-o", "order.txt")
+		term.sees(`gen \d`)
+		term.signal(s)
+		status, raw := term.ends(), term.raw.Bytes()
+		var result struct {
+			Stop  string
+			Order []string
+		}
+		err := json.NewDecoder(bytes.NewReader(raw[max(0, bytes.IndexByte(raw, '{')):])).Decode(&result)
+		if status != 0 || err != nil || result.Stop != "interrupted" || !slices.Equal(result.Order, strings.Fields(read(t, dir, "order.txt"))) {
+			t.Errorf("%v: status %d, result %v, error %v", s, status, result, err)
+		}
+	}
+}
