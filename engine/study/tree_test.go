@@ -3,7 +3,7 @@ package study
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 	"testing"
 
 	"frontload/engine"
@@ -70,7 +70,7 @@ func TestAnalysisRanksFactorsAndPicksFromTheBestLeaf(t *testing.T) {
 		t.Errorf("%d factors, led by %s with %v", len(a.Factors), top.Setting.Name, top.Share)
 	}
 	best := a.Findings[0].Best
-	if !strings.Contains("TRU40 TOU5", best["selection"]) || best["mutation-rate"] != "0.67" || best["population"] != "225" || best["elites"] != "0" {
+	if !slices.Contains([]string{"TRU40", "TOU5"}, best["selection"]) || best["mutation-rate"] != "0.67" || best["population"] != "225" || best["elites"] != "0" {
 		t.Errorf("best is %v", best)
 	}
 }

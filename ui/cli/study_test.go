@@ -84,7 +84,7 @@ func TestOrderRepeatsEveryRowOfAStudy(t *testing.T) {
 func TestShardsMergeIntoTheSameAnalysis(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const line = "study sample:go-json sample:paper --selection ROU,TOU5 --crossover OX2,VR --population 20 --generations 15 --trials 3 "
-	trees := func(out string) string { return out[:strings.Index(out, "explains")] } // the times follow
+	trees := func(out string) string { return strings.Split(out, "explains")[0] } // the times follow
 	want := succeed(t, line+"-o whole.csv")
 	succeed(t, line+"--shard 1/2 -o 1.csv")
 	succeed(t, line+"--shard 2/2 -o 2.csv")

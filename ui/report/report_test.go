@@ -143,3 +143,13 @@ func TestSVGKeepsNamesAsTextAndFilesInTheFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestARaceWithNoResultsDrawsEmptyCharts(t *testing.T) {
+	r := NewRace(study.Ranking{Suite: "a", Metric: "ce", Ceiling: 0.9})
+	if text := plain.Finish(slices.Concat(r.Table(80), r.Beans.Render(80, 9), r.Curves.Render(80, 9))); strings.Contains(text, "NaN") {
+		t.Errorf("got\n%s", text)
+	}
+	if err := SaveSVG(t.TempDir(), r.Sheet()); err != nil {
+		t.Error(err)
+	}
+}
