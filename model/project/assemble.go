@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -44,7 +45,7 @@ func assemble(ctx context.Context, w *workspace, p model.Project, surveys []*sur
 				covers[i] = index[block]
 			}
 			slices.Sort(covers)
-			suite.Tests = append(suite.Tests, model.Test{ID: test.ID, Seconds: m.Seconds, Covers: slices.Compact(covers), Note: m.note})
+			suite.Tests = append(suite.Tests, model.Test{ID: test.ID, Seconds: math.Ceil(m.Seconds*1e6) / 1e6, Covers: slices.Compact(covers), Note: m.note})
 			if test.File != "" {
 				if p.Sources[test.File] == nil {
 					p.Sources[test.File] = map[string][2]int32{}

@@ -167,7 +167,7 @@ func (s *survey) judge(ctx context.Context, suspects []*runner.Test, allowance t
 		slices.Reverse(later)
 		needs, brokenBy := s.explain(ctx, test, later)
 		m.Dependence = Dependence{test.ID, ids(needs), ids(brokenBy)}
-		m.note = cmp.Or(m.Dependence.String(), "failed while it was measured, and passed without coverage")
+		m.note = cmp.Or(m.String(), "failed while it was measured, and passed without coverage")
 		if len(needs) > 0 {
 			if covers := s.measurer.Remeasure(ctx, s.unit, needs, test); covers != nil {
 				m.covers = covers

@@ -161,7 +161,7 @@ func (f *runFlags) execute(cmd *cobra.Command, plan *project.Plan, order model.O
 	if report.Unsaved != nil {
 		say(cmd, "the failures will not go first next time: %v", report.Unsaved)
 	}
-	err := show(cmd, f.summary(cmd, report, w)...)
+	err := show(cmd, f.summary(report, w)...)
 	if f.junit != "" {
 		err = cmp.Or(failed(format.WriteFile(f.junit, func(w io.Writer) error { return report.WriteJUnit(w, plan.Suite.Name) })), err)
 	}

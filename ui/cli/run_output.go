@@ -77,7 +77,7 @@ func sayPlan(cmd *cobra.Command, plan *project.Plan) {
 	if plan.Gone > 0 {
 		parts = append(parts, "collected but not here: "+theme.Count(plan.Gone))
 	}
-	say(cmd, "%s", strings.Join(parts, " · "))
+	say(cmd, "%s: %s", plan.Suite.Name, strings.Join(parts, " · "))
 }
 
 // showOrder prints a test a line, with its reason after a tab.
@@ -172,7 +172,7 @@ func (w *runWatcher) problem(p project.Problem) {
 	w.print(failureLines(p.Unit, " (outside any test)", p.Output)...)
 }
 
-func (f *runFlags) summary(cmd *cobra.Command, report *project.Report, w *runWatcher) (lines []string) {
+func (f *runFlags) summary(report *project.Report, w *runWatcher) (lines []string) {
 	for _, d := range report.Dependent {
 		lines = append(lines, f.dependenceLines(d)...)
 	}
@@ -198,7 +198,7 @@ func (f *runFlags) summary(cmd *cobra.Command, report *project.Report, w *runWat
 			cause = "--fail-fast"
 		}
 	}
-	if cmd.Context().Err() != nil {
+	if w.cmd.Context().Err() != nil {
 		verdict, cause = theme.Yellow.Paint("STOPPED"), "the interrupt"
 	}
 	if n := len(report.LeftOut); n > 0 {

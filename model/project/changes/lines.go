@@ -88,8 +88,8 @@ func compare(then, now []byte) []hunk {
 		}
 		return text
 	}
-	unified := anchored.Diff("then", spell(then), "now", spell(now))
-	parsed, _ := diff.ParseHunks(unified[bytes.Index(unified, []byte("@@")):]) // it is well formed
+	_, unified, _ := bytes.Cut(anchored.Diff("then", spell(then), "now", spell(now)), []byte("+++ now\n"))
+	parsed, _ := diff.ParseHunks(unified) // it is well formed
 	return withoutContext(parsed)
 }
 

@@ -70,18 +70,28 @@ class Worker:
     """Replaces pytest's loop over the tests with one over frontload's requests."""
 
     def __init__(self, requests: str, replies: str, mark: str) -> None:
-        self.requests = open(inherited(requests), encoding="utf-8")  # noqa: SIM115
-        self.replies = open(inherited(replies), "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+        self.requests = os.fdopen(inherited(requests), encoding="utf-8")
+        self.replies = os.fdopen(
+            inherited(replies), "w", encoding="utf-8", errors="replace"
+        )
         self.mark = mark
         self.errors: dict[str, str] = {}
         self.reports: list[pytest.TestReport] = []
         self.setups: dict[object, float] = {}
-        self.coverage = start_coverage(SETTINGS["coverage"]) if SETTINGS["coverage"] else None
+        self.coverage = (
+            start_coverage(SETTINGS["coverage"]) if SETTINGS["coverage"] else None
+        )
         if sys.platform != "win32":
             faulthandler.register(signal.SIGQUIT, self.replies, chain=True)
 
     def reply(self, output: str, **fields: object) -> None:
-        print(output, self.mark + json.dumps(fields), sep="\n", file=self.replies, flush=True)
+        print(
+            output,
+            self.mark + json.dumps(fields),
+            sep="\n",
+            file=self.replies,
+            flush=True,
+        )
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -104,12 +114,20 @@ class Worker:
 
     def shared_setup(self, item: Any) -> str:
         """Name the costliest fixture that pytest would set up again if the test were moved."""
-        scopes = {"class": pytest.Class, "module": pytest.Module, "package": pytest.Package}
+        scopes = {
+            "class": pytest.Class,
+            "module": pytest.Module,
+            "package": pytest.Package,
+        }
         indices = getattr(getattr(item, "callspec", None), "indices", {})
         fixtures = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
         costly = [(COSTLY, "")]
         for name, (*_, fixture) in fixtures.items():
-            node = item.getparent(scopes[fixture.scope]) if fixture.scope in scopes else None
+            node = (
+                item.getparent(scopes[fixture.scope])
+                if fixture.scope in scopes
+                else None
+            )
             if node or (fixture.scope == "session" and name in indices):
                 key = f"{node.nodeid if node else ''}::{name}[{indices.get(name, '')}]"
                 costly.append((self.setups.get(fixture, 0), key))
@@ -129,9 +147,13 @@ class Worker:
         for line in self.requests:
             name, following = json.loads(line)
             if name in items:
-                self.run(items[name], items[following][0] if following in items else None)
+                self.run(
+                    items[name], items[following][0] if following in items else None
+                )
             else:
-                self.reply("pytest no longer collects a test of this name", status="failed")
+                self.reply(
+                    "pytest no longer collects a test of this name", status="failed"
+                )
         return True
 
     def run(self, same: list[pytest.Item], following: pytest.Item | None) -> None:
@@ -147,7 +169,9 @@ class Worker:
         if failures:
             status = "failed"
             output = [report.longreprtext for report in failures]
-            output += [f"--- {title} ---\n{text}" for title, text in self.reports[-1].sections]
+            output += [
+                f"--- {title} ---\n{text}" for title, text in self.reports[-1].sections
+            ]
         elif not phases or any(report.skipped for report in phases):
             status = "skipped"
         sys.stdout.flush()
@@ -159,9 +183,13 @@ class Worker:
         )
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Keep pytest from announcing each test, and from repeating failures at the end."""
+        session.config.option.no_summary = True
         reporter = session.config.pluginmanager.get_plugin("terminalreporter")
         if reporter:
-            reporter.showfspath = False
+            reporter.write_ensure_prefix = reporter.write_fspath_result = (
+                lambda *_, **__: None
+            )
 
     def pytest_unconfigure(self) -> None:
         if self.coverage:
@@ -170,7 +198,9 @@ class Worker:
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config,
+) -> Generator[None, Any, None]:
     if CHANNEL:
         early_config.known_args_namespace.cov_source = []  # the project's own --cov
         sys.pycache_prefix = sys.pycache_prefix or SETTINGS["bytecode"]
