@@ -154,7 +154,7 @@ func TestAPinMadeWhileTheListReordersReachesOrder(t *testing.T) {
 		time.Sleep(50 * time.Millisecond)
 	}
 	term.types("p")
-	position, _ := strconv.Atoi(term.sees(`pinned TestEscape at (\d+) `)[0])
+	position, _ := strconv.Atoi(term.sees(`pinned TestEscape at (\d+)\s`)[0])
 	term.types("wq")
 	term.ends()
 	if got := slices.Index(strings.Fields(string(output(t, dir, "order", "sample:go-json", "--algorithm", "ratio"))), "TestEscape") + 1; got != position {
