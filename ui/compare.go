@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -147,7 +148,10 @@ func (v *compareView) setup(r rect) []string {
 		}
 		rows = append(rows, pointer(i == v.selected)+row)
 	}
-	note := theme.Wrap("Race "+theme.Count(len(v.racing()))+" of these with ◂"+theme.Bold.Paint(v.options.Text(trialsSetting))+"▸ seeds each, under the current pins. "+
-		theme.Key.Paint("enter")+" starts; "+theme.Key.Paint("i")+" adds the live search's settings, and "+theme.Key.Paint("v")+" settings that you type.", r.inner().w)
+	key := theme.Key.Paint
+	note := []string{
+		fmt.Sprintf("Race %d of these with ◂%s▸ seeds each. %s ticks, %s starts.", len(v.racing()), theme.Bold.Paint(v.options.Text(trialsSetting)), key("x"), key("enter")),
+		key("i") + " adds the live search's settings, and " + key("v") + " settings that you type.",
+	}
 	return v.form(r, "Who races", rows, v.selected, note, func(_, row int) { v.tick(row) })
 }

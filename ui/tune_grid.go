@@ -156,5 +156,5 @@ func (g *gridEditor) summary() string {
 	if n := g.number(sampleSetting); n > 0 && n < size {
 		text = theme.Count(n) + " of " + text
 	}
-	return text + " × " + theme.Plural(trials, "trial") + ". " + theme.Key.Paint("enter") + " starts."
+	return text + " × " + theme.Plural(trials, "trial") + ". " + theme.Key.Paint("x") + " ticks, " + theme.Key.Paint("v") + " types, " + theme.Key.Paint("enter") + " starts."
 }

@@ -105,7 +105,7 @@ func (b *Beans) Render(width, height int) []string {
 		}
 		s.draw(area)
 		for y := range rows {
-			area.Set(area.Column(b.overall), y, '┊', theme.Faint)
+			area.Set(area.Column(b.overall), y, '┆', theme.Faint)
 			area.Set(area.Column(s.mean), y, '┃', theme.Bold)
 		}
 		names := make([]string, rows)

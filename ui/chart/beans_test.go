@@ -16,10 +16,10 @@ func TestBeansShowShapeMeanAndOverallMean(t *testing.T) {
 		{Name: "none"},
 	}, func(low, high float64) Axis { return Axis{From: low, To: high} })
 	const want = `
-two peaks ▇▇▇▇▆▆▅▄▃▃▂▂▁▁▁┃▁┊▁▂▂▃▃▄▅▆▆▇▇▇▇
-tight     · · · · · · · · ·┊▅▆▆▇▇┃▇▇▆▅▄▄
-same      · · · ┃          ┊
-none                       ┊
+two peaks ▇▇▇▇▆▆▅▄▃▃▂▂▁▁▁┃▁┆▁▂▂▃▃▄▅▆▆▇▇▇▇
+tight     · · · · · · · · ·┆▅▆▆▇▇┃▇▇▆▅▄▄
+same      · · · ┃          ┆
+none                       ┆
           0             10             20`
 	if got := "\n" + (theme.Theme{}).Finish(beans.Render(41, 5)); regexp.MustCompile(" +\n").ReplaceAllString(got, "\n") != want {
 		t.Errorf("got%s", got)

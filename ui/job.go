@@ -109,11 +109,12 @@ func (j *job) keys(start func(), save func() func(folder string) error, name str
 		edit.hint, edit.unless = "results", j.noResults
 		return []binding{run, edit}
 	}
-	return []binding{
-		{keys: "shift+tab tab", label: "tab", hint: "pane", help: "next pane", do: func(key int) { j.turn(sign(key)) }},
-		run, edit,
-		{keys: "f", hint: "save", help: "save the results in a new folder", unless: j.noResults, do: func(int) { j.save(name, save) }},
+	turn := binding{keys: "shift+tab tab", label: "tab", hint: "pane", help: "next pane", do: func(key int) { j.turn(sign(key)) }}
+	file := binding{keys: "f", hint: "save", help: "save the results in a new folder", unless: j.noResults, do: func(int) { j.save(name, save) }}
+	if j.stop != nil { // a narrow footer shows only the first
+		return []binding{run, turn, edit, file}
 	}
+	return []binding{turn, run, edit, file}
 }
 
 func (j *job) noResults() string {
