@@ -14,6 +14,7 @@ type Layout struct {
 	fixed    []int32 // by position: the test fixed there, or none
 	runs     []run   // the stretches of fixed positions
 	pairs    [][2]int32
+	paired   []bool    // by test: whether a pair names it
 	after    [][]int32 // by test: those that must wait for it
 	waits    []int32   // by test: how many it must wait for
 	// A free test that must precede a fixed one has a deadline.
@@ -35,7 +36,7 @@ func newLayout(n int, rules []rule) *Layout {
 	if len(rules) == 0 {
 		return unpinned(n)
 	}
-	l := &Layout{tests: n, after: make([][]int32, n), waits: make([]int32, n)}
+	l := &Layout{tests: n, after: make([][]int32, n), waits: make([]int32, n), paired: make([]bool, n)}
 	l.position, l.fixed = slices.Repeat([]int32{none}, n), slices.Repeat([]int32{none}, n)
 	before := make([][]int32, n)
 	for _, r := range rules {
@@ -44,6 +45,7 @@ func newLayout(n int, rules []rule) *Layout {
 			l.pairs = append(l.pairs, [2]int32{r.test, r.then})
 			l.after[r.test], before[r.then] = append(l.after[r.test], r.then), append(before[r.then], r.test)
 			l.waits[r.then]++
+			l.paired[r.test], l.paired[r.then] = true, true
 		case l.position[r.test] == none && l.fixed[r.position] == none:
 			l.position[r.test], l.fixed[r.position] = r.position, r.test
 		case l.position[r.test] != r.position:
@@ -60,7 +62,7 @@ func newLayout(n int, rules []rule) *Layout {
 			l.runs = append(l.runs, run{i, i + 1})
 		}
 	}
-	if !l.NewPlacer().repair(Identity(n)) {
+	if !l.NewPlacer().repair(l.Free(nil, Identity(n))) {
 		return nil
 	}
 	return l
@@ -119,7 +121,7 @@ func (l *Layout) Pairs() [][2]int32 { return l.pairs }
 
 // Binds reports whether any pin names the test.
 func (l *Layout) Binds(test int32) bool {
-	return !l.Empty() && (l.position[test] != none || l.waits[test] > 0 || len(l.after[test]) > 0)
+	return !l.Empty() && (l.position[test] != none || l.paired[test])
 }
 
 // Free appends to dst the tests of order that are not fixed. dst may be order[:0].
@@ -144,8 +146,9 @@ func (l *Layout) Expand(dst, free Order) Order {
 	at := 0
 	for _, r := range l.runs {
 		free = free[copy(dst[at:r.from], free):]
-		copy(dst[r.from:r.to], l.fixed[r.from:r.to])
-		at = r.to
+		for at = r.from; at < r.to; at++ { // runs are mostly too short to repay a call
+			dst[at] = l.fixed[at]
+		}
 	}
 	copy(dst[at:], free)
 	return dst

@@ -14,14 +14,25 @@ type Placer struct {
 	due    []int32
 	// Once slots reaches rush, only tests due by deadline urgent may be placed.
 	rush, urgent int32
-	scratch      Order
+
+	// Scratch space for repairs. slot holds, by test, the number of free tests before it.
+	free, refused Order
+	slot          []int32
 }
 
 // NewPlacer returns a placer at the start of an order.
 func (l *Layout) NewPlacer() *Placer {
 	p := &Placer{Layout: l, placed: make([]bool, l.tests), waits: slices.Clone(l.waits), due: make([]int32, len(l.deadlines))}
 	if !l.Empty() {
-		p.scratch = make(Order, l.tests)
+		p.free, p.refused, p.slot = make(Order, l.tests), make(Order, l.tests), make([]int32, l.tests)
+		var slots int32
+		for _, t := range l.fixed {
+			if t == none {
+				slots++
+			} else {
+				p.slot[t] = slots
+			}
+		}
 	}
 	p.Reset()
 	return p
@@ -101,15 +112,18 @@ func (p *Placer) Obeys(order Order) bool {
 			return false
 		}
 	}
-	if len(p.pairs) == 0 {
-		return true
-	}
-	position := p.scratch
-	for i, t := range order {
-		position[t] = int32(i)
+	return len(p.pairs) == 0 || p.keepsPairs(p.Free(p.free[:0], order))
+}
+
+// keepsPairs reports whether the free tests, in this order, keep the before pins.
+func (p *Placer) keepsPairs(free Order) bool {
+	slot := p.slot
+	for i, t := range free {
+		slot[t] = int32(i)
 	}
 	for _, pair := range p.pairs {
-		if position[pair[0]] >= position[pair[1]] {
+		// A fixed test has the slot of the free test after it, and goes ahead of that.
+		if a, b := slot[pair[0]], slot[pair[1]]; a > b || a == b && p.position[pair[0]] == none {
 			return false
 		}
 	}
@@ -119,35 +133,69 @@ func (p *Placer) Obeys(order Order) bool {
 // Repair makes a whole order obey the pins, in place: each position takes the earliest
 // test allowed there. It reports whether anything moved; if so, call Reset before placing tests.
 func (p *Placer) Repair(order Order) (moved bool) {
-	return !p.Obeys(order) && p.repair(order)
+	if p.Obeys(order) {
+		return false
+	}
+	free := p.Free(p.free[:0], order)
+	p.RepairFree(free)
+	copy(order, p.Expand(order, free))
+	return true
 }
 
-// repair fails only if no order obeys the pins.
-func (p *Placer) repair(order Order) bool {
+// RepairFree is Repair for an order of the free tests alone.
+func (p *Placer) RepairFree(free Order) {
+	if len(p.pairs) > 0 && !p.keepsPairs(free) {
+		p.repair(free)
+	}
+}
+
+// repair fails only if no order obeys the pins. It reads free ahead of where it writes.
+func (p *Placer) repair(free Order) bool {
 	p.Reset()
-	wanted := p.Free(p.scratch[:0], order)
-	next := 0
-	for i := range order {
+	// refused holds the tests passed over, in order. Those before retry have been refused again since the last release.
+	refused, retry, next := p.refused[:0], 0, 0
+	for p.count < p.tests {
 		t, forced := p.Forced()
-		if forced && !p.Allows(t) {
-			return false
-		}
-		if !forced {
-			for next < len(wanted) && !p.Allows(wanted[next]) {
-				next++
-			}
-			if next == len(wanted) {
+		switch {
+		case forced:
+			if !p.Allows(t) {
 				return false
 			}
-			if t = wanted[next]; next == 0 {
-				wanted = wanted[1:]
+		case retry < len(refused):
+			if t = refused[retry]; !p.Allows(t) {
+				retry++
+				continue
 			}
+			copy(refused[1:], refused[:retry])
+			refused, free[p.slots] = refused[1:], t
+		case next == len(free):
+			return false
+		default:
+			if passed := p.passUnbound(free, next); passed > 0 {
+				next += passed
+				continue
+			}
+			t = free[next]
+			if next++; !p.Allows(t) {
+				refused, retry = append(refused, t), retry+1
+				continue
+			}
+			free[p.slots] = t
 		}
-		if order[i] = t; p.Place(t) {
-			for next = 0; len(wanted) > 0 && p.placed[wanted[0]]; {
-				wanted = wanted[1:]
-			}
+		if p.Place(t) {
+			retry = 0
 		}
 	}
 	return true
+}
+
+// passUnbound places the tests from free[next] on for as long as no pin has a say, and counts them.
+func (p *Placer) passUnbound(free Order, next int) (n int) {
+	from := free[next:min(len(free), next+int(max(0, p.rush-p.slots)))]
+	to, fixed, paired := free[p.slots:][:len(from)], p.fixed[p.count:][:len(from)], p.paired
+	for ; n < len(from) && fixed[n] == none && !paired[from[n]]; n++ {
+		to[n] = from[n]
+	}
+	p.count, p.slots = p.count+n, p.slots+int32(n)
+	return n
 }

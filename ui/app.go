@@ -210,7 +210,7 @@ func (a *app) post(do func()) {
 // and then runs the function that it returns on the app's.
 func (a *app) background(work func() (then func())) {
 	go func() {
-		defer live.Recover(func(err error) { a.post(func() { a.fail(Crash{err}) }) })
+		defer engine.Recover(func(err error) { a.post(func() { a.fail(Crash{err}) }) })
 		a.post(work())
 	}()
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"sync"
 
 	"frontload/engine"
 	"frontload/engine/greedy"
@@ -83,9 +82,9 @@ func (s *solver) Step(ctx context.Context) error {
 		s.left = Budget{s.left.Improve - improve, s.left.Prove - prove}
 		s.owed, s.proveTo, s.stepping = improve, s.proveTo+prove, true
 	}
-	var beside sync.WaitGroup
+	var beside engine.Team
 	if engine.Cores(ctx) > 1 {
-		beside.Go(func() { s.prove(ctx) })
+		beside.Member(func() { s.prove(ctx) })()
 	} else {
 		s.prove(ctx)
 	}

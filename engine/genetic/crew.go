@@ -2,9 +2,9 @@ package genetic
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 
+	"frontload/engine"
 	"frontload/model"
 )
 
@@ -20,7 +20,7 @@ type crew struct {
 	job  func(w *workbench, i int)
 	jobs int64
 	next atomic.Int64
-	done sync.WaitGroup
+	team engine.Team
 }
 
 // worthACore is the least work, in nanoseconds, that repays waking another core.
@@ -33,13 +33,12 @@ func newCrew(p *model.Problem, cores int) *crew {
 	}
 	for i := range cores {
 		c.benches = append(c.benches, nil)
-		c.helpers = append(c.helpers, func() {
-			defer c.done.Done()
+		c.helpers = append(c.helpers, c.team.Member(func() {
 			if c.benches[i] == nil {
 				c.benches[i] = newWorkbench(p)
 			}
 			c.work(c.benches[i])
-		})
+		}))
 	}
 	c.benches[0] = newWorkbench(p)
 	return c
@@ -50,12 +49,11 @@ func (c *crew) run(ctx context.Context, jobs int, job func(w *workbench, i int))
 	c.ctx, c.job, c.jobs = ctx, job, int64(jobs)
 	c.next.Store(0)
 	cores := max(1, min(len(c.benches), jobs, jobs*c.cost/worthACore))
-	c.done.Add(cores - 1)
 	for _, helper := range c.helpers[1:cores] {
-		go helper()
+		helper()
 	}
 	c.work(c.benches[0])
-	c.done.Wait()
+	c.team.Wait()
 	err := ctx.Err()
 	if err != nil {
 		c.evaluations()

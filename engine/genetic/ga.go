@@ -166,18 +166,14 @@ func (g *GA) breed(w *workbench, rng engine.Rand, population []*individual, pair
 
 // score makes x obey the pins and works out its loss, unless its head is a parent's.
 func (g *GA) score(w *workbench, x *individual, parents ...*individual) {
-	layout := g.problem.Layout
-	whole := layout.Expand(w.whole, x.genes)
-	if len(layout.Pairs()) > 0 && w.placer.Repair(whole) {
-		x.genes = layout.Free(x.genes[:0], whole)
-	}
+	w.placer.RepairFree(x.genes)
 	for _, parent := range parents {
 		if slices.Equal(x.genes[:parent.head], parent.genes[:parent.head]) {
 			x.loss, x.head = parent.loss, parent.head
 			return
 		}
 	}
-	x.loss, x.head = g.crew.scorer.Score(w.set, whole)
+	x.loss, x.head = g.crew.scorer.Score(w.set, g.problem.Layout.Expand(w.whole, x.genes))
 	x.head = min(x.head, len(x.genes))
 	w.evaluations++
 }

@@ -1,10 +1,5 @@
 package live
 
-import (
-	"fmt"
-	"runtime/debug"
-)
-
 // A Mailbox carries values from one goroutine to another. The latest wins, so the sender never waits.
 type Mailbox[T any] chan T
 
@@ -18,12 +13,4 @@ func (m Mailbox[T]) Put(v T) {
 	default:
 	}
 	m <- v
-}
-
-// Recover, when deferred, turns a panic into an error with its stack, so that
-// whoever owns the terminal can restore it before reporting.
-func Recover(report func(error)) {
-	if r := recover(); r != nil {
-		report(fmt.Errorf("panic: %v\n%s", r, debug.Stack()))
-	}
 }

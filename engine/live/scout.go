@@ -46,7 +46,7 @@ func StartScout(ctx context.Context, p *model.Problem, settings engine.Settings)
 	s := &Scout{Reports: NewMailbox[*Report](), problems: NewMailbox[*model.Problem](), changed: make(chan struct{})}
 	go func() {
 		fail := func(err error) { s.Reports.Put(&Report{Fatal: err}) }
-		defer Recover(fail)
+		defer engine.Recover(fail)
 		if err := s.loop(ctx, p, engine.Settings{}.With(engine.Seed, settings.Text(engine.Seed))); ctx.Err() == nil {
 			fail(err)
 		}

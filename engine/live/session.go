@@ -77,7 +77,7 @@ func Start(ctx context.Context, suite *model.Suite, objective *model.Problem, ru
 	s.send(func() { s.replay(run) })
 	s.Pace(speed)
 	go func() {
-		defer Recover(func(err error) { s.Snapshots.Put(&Snapshot{Fatal: err}) })
+		defer engine.Recover(func(err error) { s.Snapshots.Put(&Snapshot{Fatal: err}) })
 		s.loop()
 	}()
 	return s
