@@ -9,6 +9,7 @@ import (
 
 	"frontload/engine/greedy"
 	"frontload/model"
+	"frontload/model/format"
 	"frontload/model/modeltest"
 )
 
@@ -86,5 +87,32 @@ func TestCompare(t *testing.T) {
 		if got := Compare(p, model.Identity(4), order); got != want {
 			t.Errorf("%v: got %+v, want %+v", order, got, want)
 		}
+	}
+}
+
+// BenchmarkFind reports the mean difference between two of five orders within 1% of greedy's loss.
+func BenchmarkFind(b *testing.B) {
+	for _, file := range []string{"gelations/JDCoverage.dat", "fast/grep-branch.txt", "go/JsonCoverage.dat", "go/MultiACoverage.dat"} {
+		b.Run(file, func(b *testing.B) {
+			s, _, err := format.Load(b.Context(), modeltest.Data(b, file), format.Options{})
+			if err != nil {
+				b.Fatal(err)
+			}
+			p := s.CE()
+			var orders []model.Order
+			for b.Loop() {
+				orders = Find(b.Context(), p, greedy.Tail(p, greedy.ByRatio(p)), 5, 0.01, 1)
+			}
+			var head, overall, newcomers, pairs float64
+			for i := range orders {
+				for j := range i {
+					d := Compare(p, orders[j], orders[i])
+					head, overall, newcomers, pairs = head+d.Head, overall+d.Overall, newcomers+float64(d.Newcomers), pairs+1
+				}
+			}
+			b.ReportMetric(head/pairs, "head")
+			b.ReportMetric(overall/pairs, "overall")
+			b.ReportMetric(newcomers/pairs, "newcomers")
+		})
 	}
 }

@@ -145,8 +145,8 @@ func (c *chain) detour(m move) (delta float64) {
 	}
 	c.trial = append(c.trial, c.order[m.j+1:]...)
 	c.placer.Repair(c.trial)
-	loss, _ := c.Score(c.scratch, c.trial)
-	work := 4 * c.scoring()
+	loss, head := c.Score(c.scratch, c.trial)
+	work := int64(12*len(c.trial) + head*min(len(c.scratch), 50))
 	c.scored, c.work, c.detours = c.scored+1, c.work+work, c.detours+work
 	return c.AreaOf(loss) - c.area
 }

@@ -1,6 +1,9 @@
 package local
 
 import (
+	"context"
+	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -8,10 +11,9 @@ import (
 	"frontload/engine"
 	"frontload/engine/greedy"
 	"frontload/model"
+	"frontload/model/format"
 	"frontload/model/modeltest"
 )
-
-func TestMain(m *testing.M) { modeltest.Main(m) }
 
 func TestImproverFindsTheOptimumOfSmallSuites(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -26,4 +28,74 @@ func TestImproverFindsTheOptimumOfSmallSuites(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestImproverUsesADominatedTestWherePinsFavourIt(t *testing.T) {
+	// t1 covers all that t2 does, and sooner, but must wait for the slow t3.
+	s := modeltest.New([]float64{1, 2, 50, 1}, []int{1, 2, 3}, []int{1, 2, 3}, nil, []int{4})
+	p := modeltest.Pinned(t, s, model.Pins{Before: [][2]string{{"t3", "t1"}}})
+	im := NewImprover(p, model.Order{2, 0, 1, 3}, 1)
+	im.Run(t.Context(), 1e5)
+	if order, _ := im.Best(); !slices.Equal(order[:2], model.Order{1, 3}) {
+		t.Errorf("got %v", order)
+	}
+}
+
+func TestImproverDependsOnTotalWorkOnly(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	rapid.Check(t, func(t *rapid.T) {
+		s := modeltest.Suite(t, 30)
+		p := modeltest.Pinned(t, s, modeltest.Pins(t, s))
+		whole, sliced := NewImprover(p, greedy.ByRatio(p), 7), NewImprover(p, greedy.ByRatio(p), 7)
+		whole.Run(t.Context(), 300_000)
+		for range 100 {
+			sliced.Run(cancelled, 1000)
+			sliced.Run(t.Context(), 2000)
+		}
+		if !slices.Equal(whole.best.Best, sliced.best.Best) || whole.Evaluations() != sliced.Evaluations() {
+			t.Fatalf("%v against %v", whole.best, sliced.best)
+		}
+	})
+}
+
+func TestContendersAreTheUndominated(t *testing.T) {
+	s := modeltest.New([]float64{2, 2, 1, 3, 0, 2}, []int{1}, []int{1, 2}, []int{2}, []int{1, 2, 3}, nil, []int{1, 2})
+	if got := contenders(s.CE()); !slices.Equal(got, model.Order{2, 1, 3}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestLedgerPricesAddUpToTheArea(t *testing.T) {
+	l, area := newLedger(0.01, 100), 0.0
+	enter := func(gain, cost float64) entry {
+		e := entry{l.level(gain / cost), totals{gain, cost}}
+		area += l.price(e)
+		l.add(e)
+		return e
+	}
+	enter(1, 4)
+	enter(6, 1)
+	gone := enter(5, 2)
+	enter(2, 2)
+	enter(3, 3)
+	l.remove(gone)
+	if want := 6*1 + 2*3 + 3*6 + 1*10.0; math.Abs(area-l.price(gone)-want) > 1e-12 {
+		t.Errorf("got %v, want %v", area-l.price(gone), want)
+	}
+}
+
+func TestImproverOnRealSuites(t *testing.T) {
+	for file, best := range map[string]float64{"fast/sed-line.txt": 0.006046781408, "go/JsonCoverage.dat": 0.008429590163, "go/MultiACoverage.dat": 0.01067484768} {
+		s, _, err := format.Load(t.Context(), modeltest.Data(t, file), format.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := s.CE()
+		im := NewImprover(p, greedy.ByRatio(p), 1)
+		im.Run(t.Context(), 100e6)
+		if _, loss := im.Best(); loss > best*1.001 {
+			t.Errorf("%s: loss %v, and the best known is %v", file, loss, best)
+		}
+	}
 }

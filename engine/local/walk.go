@@ -85,11 +85,18 @@ func (w *walk) pin(p *model.Problem) {
 func (w *walk) load(order model.Order) {
 	copy(w.order, order)
 	w.work += int64(owners(w.Problem, order, w.first, w.gain))
-	w.left[0], w.area = int32(w.Requirements), 0
+	w.left[0] = int32(w.Requirements)
 	w.index(0, len(order)-1)
-	for i, t := range order {
-		w.area += float64(float64(w.left[i]) * w.Cost[t])
+	w.recount()
+}
+
+// recount rids the area of the rounding errors that moves leave. It is the sum that Problem.Score makes.
+func (w *walk) recount() {
+	w.area = 0
+	for i := 0; w.left[i] > 0; i++ {
+		w.area += float64(float64(w.left[i]) * w.Cost[w.order[i]])
 	}
+	w.work += int64(len(w.order))
 }
 
 // owners finds the first test of order to cover each class, or -1, and adds up
@@ -240,16 +247,10 @@ func (w *walk) apply(m move, delta float64) {
 	w.area += delta
 }
 
-// offer hands the order to progress if it is the best so far. The running area only
-// screens: it gathers rounding errors, and the loss on record must be the order's own.
+// offer hands the order to progress if it is the best so far.
 func (w *walk) offer(progress *engine.Progress) {
 	if progress.Best == nil || engine.Better(w.LossOf(w.area), progress.Loss) {
-		loss := w.Loss(w.order)
-		w.area = w.AreaOf(loss)
-		w.work += w.scoring()
-		progress.Offer(w.order, loss)
+		w.recount()
+		progress.Offer(w.order, w.LossOf(w.area))
 	}
 }
-
-// scoring returns the work of scoring a whole order.
-func (w *walk) scoring() int64 { return int64(4*len(w.order) + len(w.first)) }

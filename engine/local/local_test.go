@@ -1,0 +1,140 @@
+package local
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"frontload/engine"
+	"frontload/model"
+	"frontload/model/modeltest"
+)
+
+func TestMain(m *testing.M) { modeltest.Main(m) }
+
+// moved makes a move the obvious way.
+func moved(order model.Order, m move) model.Order {
+	out := slices.Clone(order)
+	switch {
+	case !m.down:
+		return slices.Insert(slices.Delete(out, m.j, m.j+1), m.i, order[m.j])
+	case !m.up:
+		return slices.Insert(slices.Delete(out, m.i, m.i+1), m.j, order[m.i])
+	}
+	out[m.i], out[m.j] = out[m.j], out[m.i]
+	return out
+}
+
+func TestMovesScoreAsWholeOrdersDo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := modeltest.Suite(t, 20)
+		var pins model.Pins
+		if rapid.Bool().Draw(t, "pinned") {
+			pins = modeltest.Pins(t, s)
+		}
+		p, rand := modeltest.Pinned(t, s, pins), engine.NewRand(rapid.Int().Draw(t, "seed"))
+		c := newChain(p, shuffled(p, &rand), rand)
+		for range 200 {
+			o, ok := c.draw()
+			if !ok {
+				continue
+			}
+			want := moved(c.order, o.move)
+			if c.take(o); o.direct && !slices.Equal(c.order, want) || !modeltest.Obeys(s, pins, c.order) {
+				t.Fatalf("%+v gave %v", o, c.order)
+			}
+			if got := c.LossOf(c.area); math.Abs(got-p.Loss(c.order)) > 1e-12 {
+				t.Fatalf("after %+v the loss is %v, not %v", o, p.Loss(c.order), got)
+			}
+		}
+	})
+}
+
+// climbOnce is one step of Conrad et al.'s hill climbers, scoring every neighbour in full.
+func climbOnce(p *model.Problem, order model.Order, steepest, swapLast bool) model.Order {
+	best := order
+	for k := 1; k < len(order); k++ {
+		m := move{0, k, true, true}
+		if swapLast {
+			m.i, m.j = k-1, len(order)-1
+		}
+		if neighbour := moved(order, m); p.Loss(neighbour) < p.Loss(best)-1e-13 {
+			if best = neighbour; !steepest {
+				break
+			}
+		}
+	}
+	return best
+}
+
+func TestClimbersTakeThePapersSteps(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := modeltest.Suite(t, 15).CE()
+		ascent, neighbours := rapid.SampledFrom(Ascent.Choices).Draw(t, "ascent"), rapid.SampledFrom(Neighbours.Choices).Draw(t, "neighbours")
+		s, err := engine.Start(t.Context(), Climb, p, engine.Settings{Ascent.Name: ascent, Neighbours.Name: neighbours})
+		for err == nil && s.Stop == "" {
+			before := s.Progress().Loss
+			want := p.Loss(climbOnce(p, s.Order(), ascent == "steepest", neighbours == "last"))
+			err = s.Step(t.Context())
+			if got := s.Progress().Loss; math.Abs(got-want) > 1e-12 || s.Stop != "" && got != before {
+				t.Fatalf("a step from %v gave %v, want %v", before, got, want)
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+// figure3 is Figure 3 of Conrad et al. Its 24 orders score from 0.343 to 0.743.
+func figure3() *model.Problem {
+	return modeltest.New([]float64{4, 1, 1, 1}, []int{1, 2, 3, 4}, []int{3, 4}, []int{2}, []int{1, 5}).CE()
+}
+
+func TestRandomSamplesEveryOrderAlike(t *testing.T) {
+	p := figure3()
+	var mean float64
+	for order := range model.Permutations(4) {
+		mean += p.Loss(order) / 24
+	}
+	s, err := engine.Solve(t.Context(), Random, p, engine.Settings{engine.Generations.Name: "20000"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := s.Progress(); got.Evaluations != 20000 || math.Abs(got.Mean-mean)+math.Abs(1-got.Loss-0.743)+math.Abs(1-got.Worst-0.343) > 0.003 {
+		t.Errorf("got %+v; the true mean is %v", got, mean)
+	}
+}
+
+func TestToleranceIsTheMetropolisRule(t *testing.T) {
+	const draws, temperature, rise = 100_000, 2, 3.0
+	rand, passed := engine.NewRand(1), 0.0
+	for range draws {
+		if rise <= tolerance(&rand, temperature) {
+			passed++
+		}
+	}
+	if want := math.Exp(-rise / temperature); math.Abs(passed/draws-want) > 0.01 {
+		t.Errorf("%v passed, want %v", passed/draws, want)
+	}
+}
+
+func TestAnnealingCoolsAndHeatsAgain(t *testing.T) {
+	p := figure3()
+	s, err := engine.Solve(t.Context(), Anneal, p, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gauges := s.Algorithm.(engine.Gauger).Gauges
+	if got := gauges(); s.Stop != engine.StopConverged || math.Abs(1-s.Progress().Loss-0.743) > 0.001 || got[0].Fill != 0 || got[1].Fill != 0 {
+		t.Fatalf("stopped as %q with %+v and %v", s.Stop, s.Progress(), got)
+	}
+	if err := s.Change(t.Context(), Anneal, p, engine.Settings{Temperature.Name: "10"}); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Step(t.Context()); err != nil || s.Stop != "" || gauges()[1].Fill < 0.5 {
+		t.Errorf("after heating: %v, stop %q, %v", err, s.Stop, gauges())
+	}
+}
