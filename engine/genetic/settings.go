@@ -44,8 +44,8 @@ var (
 		func(m mutation) (string, string) { return m.name, m.meaning })
 	MutationRate = engine.Float("mutation-rate", "the chance that a child is mutated", 0.33, 0, 1, 0, 0.1, 0.33, 0.67, 1)
 	ChildDensity = engine.Float("child-density", "the share of the population that children replace each generation", 0.5, 0, 1, 0.25, 0.5, 0.75, 1)
-	Population   = engine.Int("population", "how many orders breed", 75, 2, 100_000, 10, 30, 75, 150, 225, 500, 1000)
-	Elites       = engine.Int("elites", "how many of the best orders always survive", 0, 0, 100_000, 0, 1, 2, 5)
+	Population   = engine.Int("population", "how many orders breed", 150, 2, 100_000, 10, 30, 75, 150, 225, 500, 1000)
+	Elites       = engine.Int("elites", "how many of the best orders always survive", 1, 0, 100_000, 0, 1, 2, 5)
 )
 
 func operators[T any](name, meaning, preset string, table []T, describe func(T) (name, meaning string)) *engine.Setting {
