@@ -119,10 +119,11 @@ func fitting(width int, first string, parts ...string) string {
 func (a *app) status() string {
 	s := a.snap
 	state, rate := theme.Best.Paint("running"), "unlimited"
-	if speed := speeds[a.speed]; speed > 0 && (s.Rate == 0 || s.Rate > 0.8*float64(speed)) {
-		rate = theme.Count(speed) + "/s"
-	} else if s.Rate > 0 && !a.paused && s.Stop == "" {
+	switch speed := speeds[a.speed]; {
+	case s.Rate > 0 && !a.paused && s.Stop == "" && (speed == 0 || s.Rate < 0.8*float64(speed)):
 		rate = theme.Figure(s.Rate) + "/s"
+	case speed > 0:
+		rate = theme.Count(speed) + "/s"
 	}
 	switch {
 	case s.Replaying:
