@@ -1,8 +1,16 @@
 version: "2"
 linters:
   default: standard
-  enable: [copyloopvar, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usetesting, wastedassign]
+  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usetesting, wastedassign]
   settings:
+    depguard:
+      rules:
+        model:
+          files: ["**/model/**"]
+          deny: [{pkg: frontload/engine}, {pkg: frontload/ui}]
+        engine:
+          files: ["**/engine/**"]
+          deny: [{pkg: frontload/ui}]
     errcheck:
       # Messages to a terminal have nowhere to report a failure.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

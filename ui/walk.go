@@ -29,8 +29,10 @@ type phase struct {
 
 var phases = []phase{{"selection", (*walk).selection}, {"crossover", (*walk).crossover}, {"mutation", (*walk).mutation}, {"replacement", (*walk).replacement}}
 
+func (w *walk) still() bool { return w.app.paused || w.app.snap.Stop != "" }
+
 func (w *walk) active() bool {
-	if a := w.app; a.snap.Method != genetic.Method || !a.paused {
+	if a := w.app; a.snap.Method != genetic.Method || !w.still() {
 		w.phase = 0
 	}
 	return w.phase > 0
@@ -58,7 +60,7 @@ func (w *walk) keys() []binding {
 }
 
 func (w *walk) turn(step int) {
-	if !w.app.paused {
+	if !w.still() {
 		w.app.paused = true
 		w.app.session.Pause(true)
 	}
