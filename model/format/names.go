@@ -3,6 +3,7 @@ package format
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 )
 
 // names numbers distinct names from 0, in the order that they first come.
@@ -23,6 +24,9 @@ type names struct {
 	// last is the number most recently returned.
 	last int32
 }
+
+// byValueLimit bounds the memory that a few large numbers can take.
+const byValueLimit = 1 << 21
 
 type nameEntry struct {
 	// prefix is the first eight bytes.
@@ -67,9 +71,11 @@ func (n *names) number(name []byte) int32 {
 		name = append(make([]byte, 0, 8), name...)
 	}
 	prefix := prefixOf(name)
-	if value, ok := smallNumber(prefix, len(name)); ok {
+	if value, ok := smallNumber(prefix, len(name)); ok && value < byValueLimit {
 		if value >= len(n.byValue) {
-			n.byValue = append(n.byValue, make([]int32, value+1-len(n.byValue))...)
+			grown := make([]int32, 1<<bits.Len(uint(value)))
+			copy(grown, n.byValue)
+			n.byValue = grown
 		}
 		if n.byValue[value] == 0 {
 			n.byValue[value] = n.add(prefix, name) + 1
