@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// Recover, when deferred, turns a panic into an error with its stack, so that
+// Recover is deferred to turn a panic into an error with its stack, so that
 // whoever owns the terminal can restore it before reporting.
 func Recover(report func(error)) {
 	if r := recover(); r != nil {

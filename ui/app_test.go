@@ -17,8 +17,8 @@ import (
 	"frontload/model/project"
 )
 
-func lines(t *testing.T, path string) []string {
-	text, err := os.ReadFile(path)
+func written(t *testing.T) []string {
+	text, err := os.ReadFile("order.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,8 +119,8 @@ func TestDetailSaysWhyATestIsWhereItIs(t *testing.T) {
 	p.types("/", "t4", "enter", "B", "2s", "enter")
 	p.sees("1 that no", "In 2s: 80% by 2 tests", "original order: 0%")
 	p.types("W", "t", "enter")
-	if p.sees("Wrote order.txt (2 tests)"); len(lines(t, "order.txt")) != 2 {
-		t.Errorf("wrote %v", lines(t, "order.txt"))
+	if p.sees("Wrote order.txt (2 tests)"); len(written(t)) != 2 {
+		t.Errorf("wrote %v", written(t))
 	}
 }
 
@@ -134,7 +134,7 @@ func TestWriteAsksOnlyAboutFilesThatAreNotItsOwn(t *testing.T) {
 	p := explore(t, in)
 	p.types("/", "t4", "enter", "t", "w")
 	p.sees("Replace?")
-	if p.types("enter"); lines(t, "order.txt")[0] != "mine" {
+	if p.types("enter"); written(t)[0] != "mine" {
 		t.Fatal("replaced without leave")
 	}
 	p.types("w")
@@ -142,11 +142,11 @@ func TestWriteAsksOnlyAboutFilesThatAreNotItsOwn(t *testing.T) {
 	p.types("y")
 	p.sees("Wrote pins.json and order.txt (CE 0.6330)")
 	pins, err := format.ReadPins(in.PinsPath)
-	if order := lines(t, "order.txt"); err != nil || order[0] != "t4" || order[3] != "t3" || !pins.Equal(model.Pins{First: []string{"t4"}, Last: []string{"gone"}}) {
+	if order := written(t); err != nil || order[0] != "t4" || order[3] != "t3" || !pins.Equal(model.Pins{First: []string{"t4"}, Last: []string{"gone"}}) {
 		t.Fatalf("order %v, pins %v, error %v", order, pins, err)
 	}
 	p.types("p", "wq")
-	if p.until("the exit", func() bool { return p.left }); lines(t, "order.txt")[0] == "t4" && p.unsaved() {
+	if p.until("the exit", func() bool { return p.left }); p.unsaved() {
 		t.Error("quit before the write")
 	}
 	p.close()
@@ -201,8 +201,8 @@ func TestChangedTestsAreMarkedAndWrittenFirst(t *testing.T) {
 	in.Reasons = []project.Reason{project.CoversChange, 0, 0, 0}
 	p := explore(t, in)
 	p.types("2", "/", "t1", "enter", "w")
-	if p.sees("!1 t1", "Goes early: covers changed lines.", "Wrote"); lines(t, "order.txt")[0] != "t1" {
-		t.Errorf("wrote %v", lines(t, "order.txt"))
+	if p.sees("!1 t1", "Goes early: covers changed lines.", "Wrote"); written(t)[0] != "t1" {
+		t.Errorf("wrote %v", written(t))
 	}
 }
 

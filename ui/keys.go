@@ -47,8 +47,8 @@ func (b binding) refusal() string {
 }
 
 func (a *app) searchKeys() []binding {
-	cycle := func(keys, hint string, s *engine.Setting) binding {
-		return binding{keys: keys, hint: hint, help: "next, previous " + s.Name, do: func(key int) { a.cycle(s, -sign(key)) }, unless: func() string {
+	cycle := func(keys string, s *engine.Setting) binding {
+		return binding{keys: keys, help: "next, previous " + s.Name, do: func(key int) { a.cycle(s, -sign(key)) }, unless: func() string {
 			if m := catalog.Method(a.setup.Settings); s != catalog.Algorithm && !slices.Contains(m.Settings, s) {
 				return m.Name + " has no " + s.Name + "; a switches algorithm"
 			}
@@ -59,10 +59,10 @@ func (a *app) searchKeys() []binding {
 		{keys: "space", hint: "pause", help: "pause, resume, or go on when done", do: func(int) { a.togglePause() }},
 		{keys: "n", hint: "step", help: "pause and take one step", do: func(int) { a.step() }},
 		{keys: "- + _ =", label: "+/-", hint: "speed", help: "faster, slower", do: func(key int) { a.changeSpeed(sign(key)) }},
-		cycle("s S", "", genetic.Selection),
-		cycle("c C", "", genetic.Crossover),
-		cycle("m M", "", genetic.Mutation),
-		cycle("a A", "", catalog.Algorithm),
+		cycle("s S", genetic.Selection),
+		cycle("c C", genetic.Crossover),
+		cycle("m M", genetic.Mutation),
+		cycle("a A", catalog.Algorithm),
 		{keys: "r", help: "restart with a new seed", do: func(int) { a.cycle(engine.Seed, 1) }},
 		{keys: "g", help: "give the search the best order known", do: func(int) { a.seedSearch() }, unless: a.cannotSeed},
 	}

@@ -44,8 +44,8 @@ func pickPositions(w *workbench, a, _ model.Order) {
 	for count < max(1, n/4) || count > n/2 {
 		count = 0
 		for from := 0; from < n; from += 64 {
-			picks := w.rng.Uint64() & (w.rng.Uint64() | w.rng.Uint64()) >> max(0, from+64-n)
-			for ; picks != 0; picks &= picks - 1 {
+			x, y, z := w.rng.Uint64(), w.rng.Uint64(), w.rng.Uint64()
+			for picks := x & (y | z) >> max(0, from+64-n); picks != 0; picks &= picks - 1 {
 				positions[count] = int32(from + bits.TrailingZeros64(picks))
 				count++
 			}

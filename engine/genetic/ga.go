@@ -117,7 +117,8 @@ func (g *GA) Step(ctx context.Context) error {
 		g.survivors[i], g.survivors[j] = g.survivors[j], g.survivors[i]
 	}
 	g.born, g.nursery = g.nursery, g.born[:0]
-	g.former, g.population = g.population, append(g.former[:0], g.born...)
+	g.former, g.population = g.population, g.former[:0]
+	g.population = append(g.population, g.born...)
 	for i, rank := range g.survivors {
 		if i < kept {
 			g.population = append(g.population, g.former[rank])

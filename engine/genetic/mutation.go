@@ -50,7 +50,7 @@ func pickMove(w *workbench, n int) {
 
 // dm moves the segment so that it starts at target.
 func dm(w *workbench, order model.Order) {
-	segment := append(w.spare[:0], order[w.site.from:w.site.to]...)
+	segment := w.spare[:copy(w.spare, order[w.site.from:w.site.to])]
 	if w.site.target < w.site.from {
 		copy(order[w.site.target+len(segment):], order[w.site.target:w.site.from])
 	} else {

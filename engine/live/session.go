@@ -33,7 +33,7 @@ type Session struct {
 	Snapshots Mailbox[*Snapshot]
 
 	mu      sync.Mutex
-	queue   []func()
+	queue   []command
 	sent    int
 	abandon context.CancelFunc
 	ready   chan struct{}
@@ -43,7 +43,9 @@ type Session struct {
 	suite         *model.Suite
 	objective     *model.Problem
 	search        *engine.Search
-	run           Run
+	// pending holds commands that wait for the steps asked for before them.
+	pending []command
+	run     Run
 	// script is the rest of a run that is being replayed, or nil.
 	script  *Run
 	shelved []Run
@@ -56,6 +58,12 @@ type Session struct {
 	interval           time.Duration
 	due                time.Time
 	publisher
+}
+
+// A command runs on the session's goroutine. A plain one is a change that the next such change makes needless.
+type command struct {
+	do    func()
+	plain bool
 }
 
 // An Entry is a line in the log of changes.
@@ -74,19 +82,21 @@ func Start(ctx context.Context, suite *model.Suite, objective *model.Problem, ru
 	for _, c := range run.Changes {
 		s.log = append(s.log, Entry{c.Generation, c.Note})
 	}
-	s.send(func() { s.replay(run) })
 	s.Pace(speed)
+	s.collect()
 	go func() {
 		defer engine.Recover(func(err error) { s.Snapshots.Put(&Snapshot{Fatal: err}) })
-		s.loop()
+		s.loop(run)
 	}()
 	return s
 }
 
-func (s *Session) send(command func()) {
+func (s *Session) send(do func()) { s.enqueue(command{do: do}) }
+
+func (s *Session) enqueue(c command) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.queue, s.sent = append(s.queue, command), s.sent+1
+	s.queue, s.sent = append(s.queue, c), s.sent+1
 	time.AfterFunc(patience, s.abandon)
 	select {
 	case s.ready <- struct{}{}:
@@ -102,7 +112,7 @@ func (s *Session) Current(snapshot *Snapshot) bool {
 }
 
 // Pause pauses or resumes.
-func (s *Session) Pause(paused bool) { s.send(func() { s.paused, s.steps = paused, 0 }) }
+func (s *Session) Pause(paused bool) { s.send(func() { s.paused = paused }) }
 
 // Step pauses, and takes one more step, even after the search has met a stop rule.
 func (s *Session) Step() { s.send(func() { s.paused, s.steps = true, s.steps+1 }) }
@@ -122,14 +132,16 @@ func (s *Session) Inspect(on bool) { s.send(func() { s.inspecting = on }) }
 
 // Change takes effect before the next step and wakes a finished search. It ends any replay.
 func (s *Session) Change(c Change) {
-	s.send(func() {
+	s.enqueue(command{plain: c.Adopt == nil, do: func() {
 		if c.Adopt != nil {
 			s.shelve()
 		}
 		s.script = nil
 		s.note(c.Note)
-		s.apply(c)
-	})
+		if c.Adopt != nil || len(s.pending) == 0 || !s.pending[0].plain {
+			s.apply(c)
+		}
+	}})
 }
 
 // Restart begins a new run.
@@ -231,18 +243,21 @@ func (s *Session) point() Point {
 	return p
 }
 
-// obey applies the queued commands.
-func (s *Session) obey() {
+// collect takes the queued commands.
+func (s *Session) collect() {
 	s.mu.Lock()
-	queue := s.queue
+	defer s.mu.Unlock()
 	s.abandon()
-	s.queue = nil
+	s.pending, s.queue = append(s.pending, s.queue...), nil
 	s.stepping, s.abandon = context.WithCancel(s.ctx)
-	s.mu.Unlock()
-	for _, command := range queue {
-		if s.applied == 0 || s.search != nil {
-			command()
-		}
+}
+
+// obey applies commands, up to one that asks for a step.
+func (s *Session) obey() {
+	for len(s.pending) > 0 && (s.steps == 0 || s.script != nil) {
+		c := s.pending[0]
+		s.pending = s.pending[1:]
+		c.do()
 		s.applied++
 	}
 }
@@ -262,19 +277,18 @@ func (s *Session) step() {
 	}
 }
 
-func (s *Session) loop() {
-	<-s.ready
-	s.obey()
-	if s.search == nil {
+func (s *Session) loop(run Run) {
+	if s.replay(run); s.search == nil {
 		s.Snapshots.Put(&Snapshot{Fatal: s.refused})
 		return
 	}
 	timer := time.NewTimer(0)
 	for s.ctx.Err() == nil {
+		s.obey()
 		now := time.Now()
 		hurried := s.script != nil || s.steps > 0
 		idle := !hurried && (s.paused || s.search.Stop != "")
-		if idle || s.applied != s.published.applied || now.Sub(s.publishedAt) >= frame {
+		if idle || s.reflected() != s.published.applied || now.Sub(s.publishedAt) >= frame {
 			s.publish(now)
 		}
 		var wake <-chan time.Time
@@ -293,7 +307,7 @@ func (s *Session) loop() {
 		}
 		select {
 		case <-s.ready:
-			s.obey()
+			s.collect()
 		case <-wake:
 		case <-s.ctx.Done():
 		}

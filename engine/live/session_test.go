@@ -114,6 +114,18 @@ func TestASavedRunReplaysToTheSameState(t *testing.T) {
 	})
 }
 
+func TestCommandsApplyInOrder(t *testing.T) {
+	suite := goJSON(t)
+	s := Start(t.Context(), suite, suite.CE(), Run{Start: ga()}, 0, true)
+	s.Step()
+	s.Step()
+	s.Change(Change{Note: "change", Setup: ga("crossover", "PMX")})
+	s.Step()
+	if snap := await(t, s, still); snap.Generation != 3 || snap.Run.Changes[0].Generation != 2 {
+		t.Errorf("generation %d, changes %v", snap.Generation, snap.Run.Changes)
+	}
+}
+
 func TestRewindTakesBackARestart(t *testing.T) {
 	suite := goJSON(t)
 	s := Start(t.Context(), suite, suite.CE(), Run{Start: ga()}, 0, false)

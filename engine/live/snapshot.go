@@ -51,13 +51,16 @@ type publisher struct {
 	lapAt time.Time
 }
 
+// reflected counts the commands that have had their whole effect.
+func (s *Session) reflected() int { return s.applied - s.steps }
+
 func (s *Session) publish(now time.Time) {
 	search, progress := s.search, s.search.Progress()
 	next := Snapshot{
 		Refused: s.refused, Method: search.Method, Generation: search.Generation, Stagnant: search.Stagnant, Stop: search.Stop,
-		Paused: s.paused && s.steps == 0, Replaying: s.script != nil, Evaluations: progress.Evaluations,
+		Paused: s.paused, Replaying: s.script != nil, Evaluations: progress.Evaluations,
 		Best: s.published.Best, Floor: progress.Floor, Rate: s.published.Rate,
-		History: slices.Concat(s.history.points, []Point{s.point()}), Run: s.record(), Log: slices.Clip(s.log), applied: s.applied,
+		History: slices.Concat(s.history.points, []Point{s.point()}), Run: s.record(), Log: slices.Clip(s.log), applied: s.reflected(),
 	}
 	best := progress.Best
 	if best == nil {
