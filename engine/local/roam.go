@@ -24,7 +24,7 @@ func NewRoamer(p *model.Problem, start model.Order, loss float64, rand engine.Ra
 // The result obeys the pins, but may be over the limit by a rounding error.
 func (r Roamer) Roam(ctx context.Context, start model.Order, work int64, appeal func(test int32, position int) float64) model.Order {
 	const (
-		thrift      = 0.02 // per test of the head: how dear the last of the spare loss is
+		thrift      = 0.005 // per test of the head: how dear the last of the spare loss is
 		temperature = 0.05
 	)
 	c := r.chain
