@@ -16,6 +16,7 @@ type constructor struct {
 	problem  *model.Problem
 	coverers [][]int32
 	sizes    []int32 // by test: its gain with nothing covered
+	pairs    int64   // of test and class
 
 	builder    *greedy.Builder
 	candidates *candidates
@@ -34,6 +35,7 @@ func newConstructor(p *model.Problem) *constructor {
 	}
 	for t := range int32(n) {
 		c.sizes[t] = int32(p.Gain(nothing, t))
+		c.pairs += int64(len(p.Classes[t]))
 	}
 	return c
 }

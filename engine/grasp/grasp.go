@@ -5,6 +5,7 @@ package grasp
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,11 @@ import (
 	"frontload/model"
 )
 
-const mostAlphas = 32
+const (
+	mostAlphas = 32
+	// defaultAllowance ends a run with no limit of its own early on a huge suite, where a step is slow.
+	defaultAllowance = 100e6
+)
 
 // The settings of Plain and of Reactive.
 var (
@@ -51,7 +56,7 @@ func method(name, title, meaning string, alphas *engine.Setting) *engine.Method 
 	return &engine.Method{
 		Name: name, Title: title, Meaning: meaning, Settings: []*engine.Setting{alphas}, Steps: 200, Finish: greedy.Tail,
 		New: func(_ context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
-			g := &search{setting: alphas, rand: engine.NewRand(s.Int(engine.Seed))}
+			g := &search{setting: alphas, rand: engine.NewRand(s.Int(engine.Seed)), constructor: newConstructor(p), climber: local.NewClimber(p)}
 			return g, g.Adjust(p, s)
 		},
 	}
@@ -68,6 +73,7 @@ type search struct {
 	constructor *constructor
 	climber     local.Climber
 	iterations  float64
+	allowance   int64 // the pairs of test and class that it may still go through
 }
 
 // A choice is one alpha, and how its orders have fared.
@@ -84,7 +90,7 @@ func (g *search) Step(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	swaps, err := g.climber.Climb(ctx, order)
+	swaps, err := g.climber.Climb(ctx, g.problem, order)
 	if err != nil {
 		return err
 	}
@@ -97,6 +103,9 @@ func (g *search) Step(ctx context.Context) error {
 	g.Evaluations += int64(1 + swaps)
 	g.Mean += (loss - g.Mean) / g.iterations
 	g.Worst, g.Spread = max(g.Worst, loss), true
+	if g.allowance -= g.constructor.pairs; g.allowance < 0 {
+		g.Stop = engine.StopWork
+	}
 	return nil
 }
 
@@ -128,11 +137,14 @@ func (g *search) react() {
 
 // Adjust forgets what was learnt if the pins or the alphas have changed.
 func (g *search) Adjust(p *model.Problem, s engine.Settings) error {
-	if p != g.problem {
-		g.problem, g.constructor, g.climber = p, newConstructor(p), local.NewClimber(p)
-	} else if s.Text(g.setting) == g.alphas {
+	g.allowance = math.MaxInt64
+	if s.Int(engine.Generations) == 0 && s.Duration(engine.TimeLimit) == 0 {
+		g.allowance = defaultAllowance
+	}
+	if p == g.problem && s.Text(g.setting) == g.alphas {
 		return nil
 	}
+	g.problem, g.constructor.problem = p, p
 	g.alphas, g.choices = s.Text(g.setting), nil
 	values := strings.Split(g.alphas, ",")
 	for _, value := range values {

@@ -87,3 +87,17 @@ func TestAlphasHaveOneSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyARunWithoutLimitsEndsOnItsAllowance(t *testing.T) {
+	p := modeltest.New([]float64{1, 2}, []int{1}, []int{2}).CE()
+	for generations, want := range map[string]engine.Stop{"0": engine.StopWork, "50": engine.StopGenerations} {
+		s, err := engine.Start(t.Context(), Plain, p, engine.Settings{engine.Generations.Name: generations})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.Algorithm.(*search).constructor.pairs = defaultAllowance / 10
+		if s.Run(t.Context(), nil); s.Stop != want {
+			t.Errorf("with %s generations it stopped as %q", generations, s.Stop)
+		}
+	}
+}

@@ -13,8 +13,8 @@ import (
 // The settings of Anneal. A temperature is a share of the loss per test of the head,
 // so that one value suits every suite.
 var (
-	Temperature = engine.Float("temperature", "how readily a worse order is accepted at the start", 0.3, 0.001, 1000, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
-	Cooling     = engine.Float("cooling", "what the temperature is multiplied by each generation", 0.97, 0.01, 0.99999, 0.5, 0.8, 0.9, 0.95, 0.97, 0.99, 0.999)
+	Temperature = engine.Float("temperature", "how readily a worse order is accepted at the start", 3, 0.001, 1000, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+	Cooling     = engine.Float("cooling", "what the temperature is multiplied by each generation", 0.96, 0.01, 0.99999, 0.5, 0.8, 0.9, 0.96, 0.98, 0.99, 0.999)
 	Moves       = engine.Int("moves", "moves tried each generation (0: to suit the suite)", 0, 0, 1e9, 0, 10, 100, 1000, 10000, 100000)
 )
 

@@ -109,8 +109,10 @@ func NewClimber(p *model.Problem) Climber {
 	return Climber{newWalk(p, p.Layout.Repaired(model.Identity(p.Tests())))}
 }
 
-// Climb improves an order that obeys the pins, in place, and counts the swaps scored.
-func (c Climber) Climb(ctx context.Context, order model.Order) (evaluations int, err error) {
+// Climb improves an order that obeys p's pins, in place, and counts the swaps scored.
+// Only in its pins may p differ from the climber's problem.
+func (c Climber) Climb(ctx context.Context, p *model.Problem, order model.Order) (evaluations int, err error) {
+	c.walk.pin(p)
 	c.walk.load(order)
 	for {
 		s, err := c.walk.ascend(ctx, true, false)

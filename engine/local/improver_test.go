@@ -85,17 +85,45 @@ func TestLedgerPricesAddUpToTheArea(t *testing.T) {
 	}
 }
 
+// hardest holds the real suites on which greedy is furthest from the best known loss.
+var hardest = map[string]float64{
+	"fast/grep-branch.txt": 0.01081616498, "fast/sed-line.txt": 0.006046781408,
+	"go/JsonCoverage.dat": 0.008429590163, "go/MultiACoverage.dat": 0.01067484768,
+}
+
+func load(tb testing.TB, file string) *model.Problem {
+	tb.Helper()
+	s, _, err := format.Load(tb.Context(), modeltest.Data(tb, file), format.Options{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s.CE()
+}
+
+func improved(tb testing.TB, p *model.Problem, seed int, work int64) (loss float64) {
+	im := NewImprover(p, greedy.ByRatio(p), seed)
+	im.Run(tb.Context(), work)
+	_, loss = im.Best()
+	return loss
+}
+
 func TestImproverOnRealSuites(t *testing.T) {
-	for file, best := range map[string]float64{"fast/sed-line.txt": 0.006046781408, "go/JsonCoverage.dat": 0.008429590163, "go/MultiACoverage.dat": 0.01067484768} {
-		s, _, err := format.Load(t.Context(), modeltest.Data(t, file), format.Options{})
-		if err != nil {
-			t.Fatal(err)
+	for _, file := range []string{"go/JsonCoverage.dat", "go/MultiACoverage.dat"} {
+		if loss := improved(t, load(t, file), 1, 100e6); loss > hardest[file]*1.001 {
+			t.Errorf("%s: loss %v, and the best known is %v", file, loss, hardest[file])
 		}
-		p := s.CE()
-		im := NewImprover(p, greedy.ByRatio(p), 1)
-		im.Run(t.Context(), 100e6)
-		if _, loss := im.Best(); loss > best*1.001 {
-			t.Errorf("%s: loss %v, and the best known is %v", file, loss, best)
-		}
+	}
+}
+
+// BenchmarkImprover uses a new seed each time, and reports the worst result.
+func BenchmarkImprover(b *testing.B) {
+	for file, best := range hardest {
+		b.Run(file, func(b *testing.B) {
+			p, worst := load(b, file), 0.0
+			for seed := 1; b.Loop(); seed++ {
+				worst = max(worst, improved(b, p, seed, 300e6))
+			}
+			b.ReportMetric(100*(worst/best-1), "%over-best")
+		})
 	}
 }

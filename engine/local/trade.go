@@ -108,7 +108,7 @@ func (m *market) evict(test int32) {
 func (m *market) settle() {
 	const far = 0.75
 	m.regrade()
-	for i := 0; i < len(m.parties); i++ {
+	for i := 0; i < len(m.parties); i++ { //nolint:intrange // sales add parties
 		t, was := m.parties[i].test, m.parties[i].was
 		m.level[t] = m.grade(t, m.gain[t])
 		switch gain := float64(m.gain[t]); {
