@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -76,11 +77,11 @@ func checkProgress(t *rapid.T, search *engine.Search, s *model.Suite, pins model
 type fuse struct {
 	context.Context
 	cancel context.CancelFunc
-	left   int
+	left   atomic.Int64
 }
 
 func (f *fuse) Err() error {
-	if f.left--; f.left < 0 {
+	if f.left.Add(-1) < 0 {
 		f.cancel()
 	}
 	return f.Context.Err()
@@ -89,11 +90,12 @@ func (f *fuse) Err() error {
 func TestAStepCutShortChangesNothing(t *testing.T) {
 	eachMethod(t, func(t *rapid.T, m *engine.Method, s *model.Suite, settings engine.Settings) {
 		p := modeltest.Pinned(t, s, modeltest.Pins(t, s))
-		run := func(patience int) *engine.Progress {
+		run := func(patience int64) *engine.Progress {
 			search, err := engine.Start(t.Context(), m, p, settings)
 			for err == nil && search.Generation < 3 && search.Stop == "" {
 				ctx, cancel := context.WithCancel(t.Context())
-				if search.Step(&fuse{ctx, cancel, patience}) != nil {
+				f := &fuse{Context: ctx, cancel: cancel}
+				if f.left.Store(patience); search.Step(f) != nil {
 					err = search.Step(t.Context())
 				}
 				cancel()
@@ -103,7 +105,7 @@ func TestAStepCutShortChangesNothing(t *testing.T) {
 			}
 			return search.Progress()
 		}
-		a, b := run(math.MaxInt), run(rapid.IntRange(0, 5).Draw(t, "patience"))
+		a, b := run(math.MaxInt64), run(rapid.Int64Range(0, 5).Draw(t, "patience"))
 		if !slices.Equal(a.Best, b.Best) || a.Mean != b.Mean || a.Evaluations != b.Evaluations {
 			t.Fatalf("%+v became %+v", a, b)
 		}
