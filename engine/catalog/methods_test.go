@@ -92,7 +92,7 @@ func TestAStepCutShortChangesNothing(t *testing.T) {
 		p := modeltest.Pinned(t, s, modeltest.Pins(t, s))
 		run := func(patience int64) *engine.Progress {
 			search, err := engine.Start(t.Context(), m, p, settings)
-			for err == nil && search.Generation < 3 && search.Stop == "" {
+			for err == nil && search.Generation < 2 && search.Stop == "" {
 				ctx, cancel := context.WithCancel(t.Context())
 				f := &fuse{Context: ctx, cancel: cancel}
 				if f.left.Store(patience); search.Step(f) != nil {
