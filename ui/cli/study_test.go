@@ -123,7 +123,7 @@ func TestStudyAndCompareRefuseBadUsage(t *testing.T) {
 	for line, want := range map[string]string{
 		"study sample:paper --selection TRU40,BEST -o x.csv": `--selection must be`,
 		"study sample:paper --stagnancy 0,20 -o x.csv":       "never stop",
-		"study sample:paper --elites 1,99 -o x.csv":          "99 elites",
+		"study sample:paper --elites 1,999 -o x.csv":         "999 elites",
 		"study sample:paper --grid paper --trials 999":       "more than the limit",
 		"study sample:paper --grid big":                      "--grid must be paper",
 		"study sample:paper --shard 3/2":                     "--shard must be",
