@@ -132,6 +132,7 @@ func newApp(ctx context.Context, look theme.Theme, load Loader) *app {
 
 func (a *app) begin(s *subject) {
 	a.subject, a.setup, a.problem, a.paused = s, s.Run.Setup(), s.pinned, s.SavedLoss != nil
+	a.cursor = s.quickest()
 	a.views = []view{
 		newSearchView(a),
 		newTestsView(a),
@@ -171,12 +172,9 @@ func forward[T any](a *app, mailbox live.Mailbox[T], take func(T)) {
 }
 
 func (a *app) see(snap *live.Snapshot) {
-	switch {
-	case snap.Fatal != nil:
+	if snap.Fatal != nil {
 		a.fail(Crash{snap.Fatal})
 		return
-	case a.snap == nil:
-		a.cursor = snap.Best.Order[0]
 	}
 	if snap.Refused != nil && a.session.Current(snap) && (a.snap == nil || !errors.Is(snap.Refused, a.snap.Refused)) {
 		a.warn(snap.Refused)

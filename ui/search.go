@@ -106,7 +106,7 @@ func (v *searchView) levels() []chart.Mark {
 		levels = append(levels, chart.Mark{Name: "known", Style: theme.Pin, At: loss})
 	}
 	if a.report.Settled {
-		levels = append(levels, chart.Mark{Name: "ceiling", Style: theme.Ceiling, At: a.floor()})
+		levels = append(levels, chart.Mark{Name: "ceiling", Style: theme.Ceiling, At: a.floor() * (1 - 1e-9)}) // above an order that reaches it
 	}
 	return levels
 }

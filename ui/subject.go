@@ -77,6 +77,12 @@ func newSubject(in *Input) (*subject, error) {
 	return s, nil
 }
 
+// quickest returns the test that covers the most for its cost. The cursor starts there, as it will end near the top.
+func (s *subject) quickest() int32 {
+	rate := func(a, b int32) float64 { return float64(len(s.Suite.Tests[a].Covers)) * s.objective.Cost[b] }
+	return slices.MaxFunc(s.byCovers, func(a, b int32) int { return cmp.Compare(rate(a, b), rate(b, a)) })
+}
+
 // compareNames puts t2 before t10.
 func compareNames(a, b string) int {
 	const digits = "0123456789"

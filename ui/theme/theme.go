@@ -27,7 +27,7 @@ const (
 	Bold    Style = "1"
 	Faint   Style = "2"
 	Cursor  Style = "7"
-	Red     Style = "31"
+	Red     Style = "91"
 	Green   Style = "32"
 	Yellow  Style = "33"
 	Blue    Style = "94" // too dark in many palettes: the last choice
