@@ -80,7 +80,10 @@ func (j *job) follow(ctx context.Context, t task) (err error) {
 		done, total, show := t.digest()
 		if before < 0 {
 			before = done
-			go func() { ended <- t.run(ctx) }()
+			go func() {
+				defer engine.Recover(func(crash error) { ended <- crash })
+				ended <- t.run(ctx)
+			}()
 		}
 		timed := done - before
 		j.app.post(func() {

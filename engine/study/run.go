@@ -67,11 +67,7 @@ func each[T any](ctx context.Context, n int, job func(context.Context, int) (T, 
 	}
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() (err error) {
-			defer func() { // a panic here would leave the explorer's terminal raw
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("a search crashed: %v", cause)
-				}
-			}()
+			defer engine.Recover(func(crash error) { err = crash })
 			for i := int(taken.Add(1)) - 1; i < n && err == nil && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
 				err = do(i)
 				runtime.Gosched()

@@ -176,7 +176,7 @@ func (f *studyFlags) conduct(cmd *cobra.Command, args []string) (results study.R
 		return plan.Run(cmd.Context(), pending, func(r study.Run) error {
 			results.Runs = append(results.Runs, r)
 			done.Add(1)
-			return failed(keep(r))
+			return keep(r)
 		})
 	})
 	return results, err

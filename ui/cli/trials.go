@@ -114,7 +114,7 @@ func watch(cmd *cobra.Command, count func() (done, total int), job func() error)
 			if done, total := count(); err == nil && done < total {
 				say(cmd, "interrupted after %s of %s", theme.Count(done), theme.Plural(total, "run"))
 			}
-			return err
+			return failed(err)
 		}
 	}
 }
