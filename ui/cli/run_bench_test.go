@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -81,6 +82,20 @@ func (s *subject) best(name string, args ...string) cost {
 	return best
 }
 
+// startUp returns the seconds until run has the result of its first test.
+func (s *subject) startUp() float64 {
+	cmd, began := exec.Command(s.program, "run", "-v"), time.Now()
+	out, err := cmd.StdoutPipe()
+	s.must(err)
+	s.must(cmd.Start())
+	_, err = out.Read(make([]byte, 1))
+	seconds := time.Since(began).Seconds()
+	s.must(err)
+	_, _ = io.Copy(io.Discard, out)
+	_ = cmd.Wait() // its tests may fail
+	return seconds
+}
+
 type reportedCase struct {
 	Class   string  `xml:"classname,attr"`
 	Name    string  `xml:"name,attr"`
@@ -153,6 +168,7 @@ func BenchmarkProjectCost(b *testing.B) {
 		collect, _ := s.timed(s.program, "collect")
 		s.ReportMetric(float64(len(want)), "tests")
 		s.ReportMetric(run.wall, "run-s")
+		s.ReportMetric(s.startUp(), "start-up-s")
 		s.ReportMetric(stock.wall, "stock-s")
 		s.ReportMetric(collect.wall, "collect-s")
 		if ratio("run/stock", run, stock); s.suite.Project.Runner != project.Go {
@@ -256,7 +272,7 @@ func BenchmarkSeededFaults(b *testing.B) {
 		}
 		for i, name := range []string{"changed", "coverage", "stock"} {
 			s.ReportMetric(1000*seconds[i]/float64(found), name+"-ms")
-			s.ReportMetric(wall[i]/float64(found), name+"-wall-s")
+			s.ReportMetric(wall[i]/float64(found), name+"-exit-s")
 		}
 		s.ReportMetric(seconds[2]/seconds[0], "changed-sooner")
 		s.ReportMetric(seconds[2]/seconds[1], "coverage-sooner")
