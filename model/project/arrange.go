@@ -2,22 +2,22 @@ package project
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"frontload/model"
 )
 
 // Arrange returns the order in which a suite's tests run. After the pins come new tests
-// and those that failed last time, then those that changes touch, then the rest, each
-// kind in the order of base. Tests stay clear of what collect saw make them fail, unless
+// and those that failed last time, then those that changes touch, then the rest in
+// the order of base. Tests stay clear of what collect saw make them fail, unless
 // pins say otherwise. It fails only if the pins clash.
 func Arrange(s *model.Suite, base model.Order, reasons []Reason, pins model.Pins) (model.Order, error) {
 	layout, err := constrain(s, pins)
 	if err != nil {
 		return nil, err
 	}
-	urgent := slices.Clone(base)
-	slices.SortStableFunc(urgent, func(a, b int32) int { return cmp.Compare(reasons[b], reasons[a]) })
+	urgent := byUrgency(s, base, reasons)
 
 	// A test brings forward the tests that must precede it, and the equally urgent of its group.
 	earlier, mates := map[int32][]int32{}, groups(s, urgent)
@@ -49,6 +49,22 @@ func Arrange(s *model.Suite, base model.Order, reasons []Reason, pins model.Pins
 		}
 	}
 	return layout.Repaired(order), nil
+}
+
+// byUrgency sorts by reason. An urgent test has a fair chance of failing wherever base
+// put it. Taking that chance as one over its rank, the most chance per second goes first.
+func byUrgency(s *model.Suite, base model.Order, reasons []Reason) model.Order {
+	var ranks [math.MaxUint8 + 1]float64
+	price := make([]float64, len(base))
+	for _, t := range base {
+		if reason := reasons[t]; reason != 0 {
+			ranks[reason]++
+			price[t] = ranks[reason] * s.Tests[t].Seconds
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(base), func(a, b int32) int {
+		return cmp.Or(cmp.Compare(reasons[b], reasons[a]), cmp.Compare(price[a], price[b]))
+	})
 }
 
 // groups returns the group of each test that has one, in the given order.

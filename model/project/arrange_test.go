@@ -33,6 +33,14 @@ func TestArrange(t *testing.T) {
 	}
 }
 
+func TestSlowUrgentTestWaitsForQuickOnes(t *testing.T) {
+	s := modeltest.New([]float64{50, 1.1, 1, 50, 1}, make([][]int, 5)...)
+	order, err := Arrange(s, model.Identity(5), []Reason{CoversChange, CoversChange, CoversChange, 0, 0}, model.Pins{})
+	if err != nil || !slices.Equal(order, model.Order{1, 2, 0, 3, 4}) {
+		t.Errorf("got %v, %v", order, err)
+	}
+}
+
 func TestArrangeKeepsEveryTestAndPin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 9)

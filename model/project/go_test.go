@@ -116,6 +116,7 @@ func TestTroubledGoModule(t *testing.T) {
 
 	// The crash comes between a test and the one that needs it.
 	f.must(remember(f.dir, map[string]bool{"bad/tests.TestPanic": false}))
+	f.seconds = 60
 	report := f.run(RunOptions{}, "TestOpen", "TestPanic", "TestNeedsOpen", "TestPolluter")
 	f.outcomes(report, map[string]string{
 		"TestFatal": "failed: the reason", "TestPanic": "crashed: boom", "TestExit": "crashed: os.Exit(0)", "FuzzSeed": "failed: bad seed",
@@ -140,6 +141,7 @@ func TestTroubledGoModule(t *testing.T) {
 
 	// Dependencies that collect has not seen are found when they bite.
 	f.suite.Project.Needs, f.suite.Project.BrokenBy, f.suite.Project.Targets = nil, nil, []string{"./tests"}
+	f.edit("tests/state_test.go", "not open", "closed") // a slow suite is run again only for a test that has changed
 	var found []string
 	for _, d := range f.run(RunOptions{}, "TestNeedsOpen", "TestPolluter", "TestVictim").Dependent {
 		found = append(found, d.Test+" "+d.String())
@@ -155,7 +157,8 @@ func TestHangIsReportedAndKept(t *testing.T) {
 		t.Errorf("noted %q", note)
 	}
 	f.must(remember(f.dir, map[string]bool{"bad/tests.TestHang": false}))
-	report := f.run(RunOptions{Budget: new(0.9)}, "TestOpen")
+	f.seconds = 600
+	report := f.run(RunOptions{Budget: new(600.0)}, "TestOpen")
 	if len(report.LeftOut) != 1 || report.Failed {
 		t.Errorf("the budget gave %+v", report)
 	}

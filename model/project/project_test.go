@@ -27,6 +27,8 @@ type fixture struct {
 	options    Options
 	suite      *model.Suite
 	problems   []Problem
+	// seconds is what run takes every test to cost, so that no order hangs on a measured time.
+	seconds float64
 }
 
 func newFixture(t *testing.T, archives ...string) *fixture {
@@ -130,6 +132,9 @@ func (f *fixture) covers(test, file string, line int32) bool {
 func (f *fixture) run(opt RunOptions, ahead ...string) *Report {
 	f.Helper()
 	f.must(os.RemoveAll(f.trace))
+	for t := range f.suite.Tests {
+		f.suite.Tests[t].Seconds = f.seconds
+	}
 	plan, err := NewPlan(f.Context(), f.dir, f.suite, "", Options{Timeout: f.options.Timeout})
 	f.must(err)
 	defer plan.Close()

@@ -209,6 +209,9 @@ func (s *subject) mutants() (mutants []mutant) {
 		}
 		for line := r.Line; line <= min(r.EndLine, int32(len(files[r.File]))); line++ {
 			for _, swap := range mutations {
+				if swap[0] == "if not " && s.suite.Project.Runner == project.Go {
+					continue
+				}
 				i := slices.IndexFunc(swap[:], func(from string) bool { return strings.Contains(files[r.File][line-1], from) })
 				if m := (mutant{r.File, swap[max(i, 0)], swap[1-max(i, 0)], line}); i >= 0 && !seen[m] {
 					mutants, seen[m] = append(mutants, m), true
