@@ -119,7 +119,7 @@ func (v *compareView) render(r rect) []string {
 	}
 	table := pane{"table", "Standings, " + race.CeilingText(), func(width, height int) []string {
 		lines := append(race.Table(width), "")
-		for _, line := range theme.Wrap(report.RaceLegend, width) {
+		for _, line := range theme.Wrap(report.Legend(race.Ranking), width) {
 			lines = append(lines, theme.Faint.Paint(line))
 		}
 		if len(lines) > height {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"frontload/engine"
+	"frontload/engine/auto"
 	"frontload/engine/catalog"
 	"frontload/engine/exact"
 )
@@ -19,6 +20,8 @@ type Entry struct {
 	// Label is the entry as ParseEntries reads it, such as "ga:selection=TOU2,population=150".
 	Label  string
 	Config engine.Settings
+	// open says that Patience applies.
+	open bool
 }
 
 // NewEntry returns the entry for some settings, labelled with those that are not defaults.
@@ -43,11 +46,15 @@ func newEntry(own, shared engine.Settings) Entry {
 			e.Config[s.Name] = shared.Text(s)
 		}
 	}
-	if m == exact.Method && e.Config.Int(engine.Generations) == 0 && e.Config.Duration(engine.TimeLimit) == 0 {
+	limited := e.Config.Int(engine.Generations) > 0 || e.Config.Duration(engine.TimeLimit) > 0
+	if e.open = !limited && !greedy(m) && m != auto.Method; e.open && m == exact.Method {
 		e.Config[engine.Generations.Name] = exactSteps
 	}
 	return e
 }
+
+// greedy reports whether a method builds one order and is done.
+func greedy(m *engine.Method) bool { return m.Deterministic && m != exact.Method }
 
 // ParseEntries reads a list such as "ratio,ga,ga:selection=TOU2,population=150".
 // An empty list means every algorithm. Settings that an entry leaves out come from shared.

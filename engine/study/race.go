@@ -7,13 +7,13 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 
 	"frontload/engine"
 	"frontload/engine/auto"
 	"frontload/engine/catalog"
-	"frontload/engine/exact"
 )
 
 // A Race runs each entry on each subject with consecutive seeds.
@@ -22,12 +22,17 @@ type Race struct {
 	subjects []Subject
 	entries  []Entry
 	trials   int
+	patience time.Duration
 	heats    []Run // Config indexes entries, or is pacer
 
 	mutex    sync.Mutex
 	finishes []*finish // by heat; nil until it is run
 	done     int
 }
+
+// Patience is how long a race lets a run go on, unless the run has a limit of its own.
+// On thousands of tests, the genetic algorithm improves for hours before it stagnates.
+const Patience = 10 * time.Second
 
 // pacer marks a run of auto that is there only for its ceiling.
 const pacer = -1
@@ -39,6 +44,7 @@ type finish struct {
 	Run
 	curve   []Point
 	ceiling float64
+	cut     bool
 }
 
 // NewRace returns a race that has not started. An algorithm that ignores the seed
@@ -51,7 +57,7 @@ func NewRace(subjects []Subject, entries []Entry, trials, seed int) (*Race, erro
 	if err := check(subjects, configs, trials); err != nil {
 		return nil, err
 	}
-	r := &Race{subjects: subjects, entries: entries, trials: trials}
+	r := &Race{subjects: subjects, entries: entries, trials: trials, patience: Patience}
 	paced := slices.ContainsFunc(entries, func(e Entry) bool { return e.Label == auto.Method.Name })
 	for trial := range trials {
 		for suite := range int32(len(subjects)) {
@@ -67,10 +73,8 @@ func NewRace(subjects []Subject, entries []Entry, trials, seed int) (*Race, erro
 	}
 	// The greedy methods take no time, so they go first and there is something to show at once.
 	slow := func(heat Run) int {
-		if heat.Config != pacer {
-			if m := catalog.Method(configs[heat.Config]); m.Deterministic && m != exact.Method {
-				return 0
-			}
+		if heat.Config != pacer && greedy(catalog.Method(configs[heat.Config])) {
+			return 0
 		}
 		return 1
 	}
@@ -82,11 +86,15 @@ func NewRace(subjects []Subject, entries []Entry, trials, seed int) (*Race, erro
 // Run races on all cores. Cancelling ctx is no error, and keeps the runs that have ended.
 func (r *Race) Run(ctx context.Context) error {
 	return each(ctx, len(r.heats), func(ctx context.Context, i int) (*finish, error) {
-		f, config := &finish{Run: r.heats[i], ceiling: 1}, engine.Settings{catalog.Algorithm.Name: auto.Method.Name}
+		f, e := &finish{Run: r.heats[i], ceiling: 1}, Entry{Config: engine.Settings{catalog.Algorithm.Name: auto.Method.Name}}
 		if f.Config != pacer {
-			config = r.entries[f.Config].Config
+			e = r.entries[f.Config]
 		}
-		end, err := f.perform(ctx, r.subjects[f.Suite], config, f.note)
+		end, err := f.perform(ctx, r.subjects[f.Suite], e.Config, func(s *engine.Search) {
+			if f.note(s.Progress()); e.open && s.Stop == "" && s.Elapsed >= r.patience {
+				s.Stop, f.cut = engine.StopTime, true
+			}
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -144,6 +152,8 @@ type Standing struct {
 	CE, Seconds, Generations, Evaluations float64
 	// P and A12 compare the scores with the leader's; see MannWhitney. A12 is below 0.5 for the worse.
 	P, A12 float64
+	// Cut says that some run was stopped for outlasting Patience.
+	Cut bool
 	// Curve is the mean over the trials. A run that has stopped keeps its last loss.
 	Curve []Point
 }
@@ -186,7 +196,7 @@ func (r *Race) Rankings() []Ranking {
 func (r *Race) standing(entry int, finishes []*finish) Standing {
 	s, n := Standing{Entry: r.entries[entry], Index: entry, Curve: meanCurve(finishes)}, float64(len(finishes))
 	for _, f := range finishes {
-		s.Scores = append(s.Scores, settled(f.Score))
+		s.Scores, s.Cut = append(s.Scores, settled(f.Score)), s.Cut || f.cut
 		s.CE, s.Seconds = s.CE+f.CE, s.Seconds+f.Seconds
 		s.Generations, s.Evaluations = s.Generations+float64(f.Generations), s.Evaluations+float64(f.Evaluations)
 	}

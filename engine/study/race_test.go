@@ -83,3 +83,16 @@ func TestRace(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyRunsWithNoLimitOfTheirOwnAreCut(t *testing.T) {
+	race := must(NewRace(subjects("a"), must(ParseEntries("ga:stagnancy=1000000000000,ga:generations=9,auto,ratio", nil)), 1, 1))
+	race.patience = 0
+	if err := race.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range race.Rankings()[0].Standings {
+		if s.Cut != (s.Index == 0) || s.Index == 1 && s.Generations != 9 {
+			t.Errorf("got %+v", s)
+		}
+	}
+}

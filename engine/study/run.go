@@ -17,7 +17,7 @@ import (
 
 // perform searches with the run's seed on one core, and fills in the outcome. It calls
 // watch, if not nil, at the start and after each step. It fails if ctx cuts the search short.
-func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settings, watch func(*engine.Progress)) (*engine.Progress, error) {
+func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settings, watch func(*engine.Search)) (*engine.Progress, error) {
 	ctx = engine.Serial(ctx)
 	s, err := engine.Start(ctx, catalog.Method(config), subject.Problem, config.With(engine.Seed, strconv.Itoa(r.Seed)))
 	if err != nil {
@@ -26,7 +26,7 @@ func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settin
 	var yielded time.Duration
 	step := func(s *engine.Search) {
 		if watch != nil {
-			watch(s.Progress())
+			watch(s)
 		}
 		if s.Elapsed-yielded > time.Millisecond { // with every core busy, a key press would wait for the scheduler
 			yielded = s.Elapsed

@@ -73,7 +73,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if f.asJSON {
 		err = printJSON(cmd, comparisons(rankings))
 	} else {
-		err = showTrimmed(cmd, append(lines, theme.Wrap(report.RaceLegend, width)...))
+		err = showTrimmed(cmd, append(lines, theme.Wrap(report.Legend(rankings...), width)...))
 	}
 	if err != nil {
 		return err
@@ -111,6 +111,7 @@ type comparison struct {
 	Generations float64   `json:"generations"`
 	Evaluations float64   `json:"evaluations"`
 	Seconds     float64   `json:"seconds"`
+	Cut         bool      `json:"cut"`
 }
 
 func comparisons(rankings []study.Ranking) (rows []comparison) {
@@ -120,7 +121,7 @@ func comparisons(rankings []study.Ranking) (rows []comparison) {
 				Suite: r.Suite, Algorithm: s.Label, Settings: s.Config, Trials: len(s.Scores), CE: s.CE, Metric: r.Metric,
 				Mean: s.Mean, SD: s.SD, Worst: slices.Min(s.Scores), Best: slices.Max(s.Scores), Scores: s.Scores,
 				Ceiling: r.Ceiling, Gap: r.Gap(s.Mean), Leader: r.Standings[0].Label, P: s.P, A12: s.A12,
-				Generations: s.Generations, Evaluations: s.Evaluations, Seconds: s.Seconds,
+				Generations: s.Generations, Evaluations: s.Evaluations, Seconds: s.Seconds, Cut: s.Cut,
 			})
 		}
 	}

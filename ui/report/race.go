@@ -110,7 +110,12 @@ func (r *Race) Table(width int) []string {
 			}
 			return score(r.Gap(s.Mean))
 		}),
-		add("time", 0, func(_ int, s study.Standing) string { return theme.Seconds(s.Seconds) }),
+		add("time", 0, func(_ int, s study.Standing) string {
+			if s.Cut {
+				return "cut " + theme.Seconds(s.Seconds)
+			}
+			return theme.Seconds(s.Seconds)
+		}),
 		add("evals", 2, func(_ int, s study.Standing) string { return short(s.Evaluations) }),
 		add("p", 0, func(place int, s study.Standing) string {
 			switch {
@@ -130,8 +135,16 @@ func (r *Race) Table(width int) []string {
 	}, width)
 }
 
-// RaceLegend explains the table.
-const RaceLegend = "gap: ceiling minus mean. p: Mann-Whitney test against the leader. A12: the chance that a run beats one of the leader's (0.5: even)."
+// Legend explains the tables of some rankings.
+func Legend(rankings ...study.Ranking) string {
+	text := "gap: ceiling minus mean. p: Mann-Whitney test against the leader. A12: the chance that a run beats one of the leader's (0.5: even)."
+	for _, r := range rankings {
+		if slices.ContainsFunc(r.Standings, func(s study.Standing) bool { return s.Cut }) {
+			return text + " cut: stopped after " + study.Patience.String() + " while still searching; set generations or time-limit to allow more."
+		}
+	}
+	return text
+}
 
 // Sheet returns the charts as slides.
 func (r *Race) Sheet() Sheet {
