@@ -108,8 +108,8 @@ func (s *Search) Step(ctx context.Context) error {
 	return nil
 }
 
-// Run steps until the search stops or ctx is cancelled. It calls watch, if not nil, after each step.
-func (s *Search) Run(ctx context.Context, watch func(*Search)) {
+// Run steps until the search stops or ctx is cancelled. It calls any watchers after each step.
+func (s *Search) Run(ctx context.Context, watchers ...func(*Search)) {
 	limited := ctx
 	if s.deadline > 0 {
 		var cancel context.CancelFunc
@@ -122,8 +122,10 @@ func (s *Search) Run(ctx context.Context, watch func(*Search)) {
 			s.Stop = StopInterrupted
 		case limited.Err() != nil:
 			s.Stop = StopTime
-		case s.Step(limited) == nil && watch != nil:
-			watch(s)
+		case s.Step(limited) == nil:
+			for _, watch := range watchers {
+				watch(s)
+			}
 		}
 	}
 }
@@ -189,10 +191,10 @@ func (s *Search) Order() model.Order {
 }
 
 // Solve runs a search from start to end. Cancelling ctx yields the best order so far.
-func Solve(ctx context.Context, m *Method, p *model.Problem, settings Settings) (*Search, error) {
+func Solve(ctx context.Context, m *Method, p *model.Problem, settings Settings, watchers ...func(*Search)) (*Search, error) {
 	s, err := Start(context.WithoutCancel(ctx), m, p, settings)
 	if err == nil {
-		s.Run(ctx, nil)
+		s.Run(ctx, watchers...)
 	}
 	return s, err
 }

@@ -96,7 +96,7 @@ func TestOnlyARunWithoutLimitsEndsOnItsAllowance(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.Algorithm.(*search).constructor.pairs = defaultAllowance / 10
-		if s.Run(t.Context(), nil); s.Stop != want {
+		if s.Run(t.Context()); s.Stop != want {
 			t.Errorf("with %s generations it stopped as %q", generations, s.Stop)
 		}
 	}

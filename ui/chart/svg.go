@@ -50,7 +50,7 @@ func sans(size vg.Length) font.Font {
 // ink returns a colour that reads on white paper (Okabe and Ito's, for the most part).
 func ink(style theme.Style) color.NRGBA {
 	rgb := map[theme.Style]uint32{
-		theme.Green: 0x009e73, theme.Blue: 0x0072b2, theme.Yellow: 0xe69f00, theme.Magenta: 0xcc79a7, theme.Cyan: 0x56b4e9, theme.Red: 0xd55e00,
+		theme.Green: 0x009e73, theme.Key: 0x0072b2, theme.Yellow: 0xe69f00, theme.Magenta: 0xcc79a7, theme.Cyan: 0x56b4e9, theme.Red: 0xd55e00,
 	}[style]
 	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}
 }

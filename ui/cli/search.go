@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -103,16 +102,12 @@ func (f *searchFlags) settings(cmd *cobra.Command) (engine.Settings, error) {
 func solve(cmd *cobra.Command, p *model.Problem, settings engine.Settings) (*engine.Search, error) {
 	line := newProgress(cmd)
 	defer line.clear()
-	search, err := engine.Start(context.WithoutCancel(cmd.Context()), catalog.Method(settings), p, settings)
-	if err != nil {
-		return nil, err
-	}
-	status := func() string {
-		return fmt.Sprintf("%s · gen %s · %s %s · Ctrl+C keeps the best so far", search.Method.Name,
-			theme.Count(search.Generation), catalog.MetricName(settings), theme.Score(search.Progress().Loss))
-	}
-	search.Run(cmd.Context(), func(*engine.Search) { line.update(status) })
-	return search, nil
+	return engine.Solve(cmd.Context(), catalog.Method(settings), p, settings, func(search *engine.Search) {
+		line.update(func() string {
+			return fmt.Sprintf("%s · gen %s · %s %s · Ctrl+C keeps the best so far", search.Method.Name,
+				theme.Count(search.Generation), catalog.MetricName(settings), theme.Score(search.Progress().Loss))
+		})
+	})
 }
 
 // A budgetFlag is --budget.

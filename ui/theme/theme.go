@@ -30,7 +30,6 @@ const (
 	Red     Style = "91"
 	Green   Style = "32"
 	Yellow  Style = "33"
-	Blue    Style = "94" // too dark in many palettes: the last choice
 	Magenta Style = "95"
 	Cyan    Style = "36"
 
@@ -45,7 +44,7 @@ const (
 )
 
 // Series returns the style of the i-th of several things to tell apart.
-func Series(i int) Style { return [...]Style{Green, Magenta, Yellow, Cyan, Red, Blue}[i%6] }
+func Series(i int) Style { return [...]Style{Green, Magenta, Yellow, Cyan, Red, Key}[i%6] }
 
 // Paint returns text, which must not be painted already, in the style.
 func (s Style) Paint(text string) string {
