@@ -85,7 +85,9 @@ func readMatrix(t *table, h *header, d *draft) error {
 		if err := checkWidth(cells, len(h.cells)); err != nil {
 			return err
 		}
-		times.addRow(id, cells, t.at(line))
+		if times.addRow(id, cells, t.at(line)); times.column >= 0 && len(covers) == 0 && isTotalLabel(id) {
+			return nil // its time will tell whether it is a test
+		}
 		return d.addTest(model.Test{ID: id, Covers: slices.Clone(covers)}, t.at(line))
 	})
 	if err != nil {

@@ -124,6 +124,7 @@ func TestUntidyMatrices(t *testing.T) {
 		"plain.csv":   "test,time,r1,sum\na,1.5,1,1\nb,0,0,1\n",
 		"crosses.csv": "Figure 3\nTest;Time (ms);r1;unused;sum\na;1500;x;;X\nb;0;;;x\n",
 		"paper.txt":   "\tr1\tsum\tExecution Time\na\t✓\t✓\t1.5\nb\t\t✓\t0\n",
+		"summed.csv":  "test,time,r1,sum\na,1.5,x,x\nb,0,,x\nTotal,1.5,,\n",
 		"totals.csv":  "test,time,r1,sum,Total,Remarks\na,1.5,TRUE,TRUE,2,slow\nb,0,FALSE,TRUE,1\nTotal,1.5,1,2,3\n",
 		"ids.csv":     "id,name,time,r1,sum\n1,a,1.5,1.0,1.0\n2,b,0,0.0,1.0\n,,1.5,1,2\n",
 	} {
