@@ -164,7 +164,7 @@ func (l *testList) sortBy(column int) {
 
 func (l *testList) keys() []binding {
 	return append(l.pinKeys(),
-		binding{keys: "up down k j", label: "↑/↓ k/j", help: "move the cursor", do: func(key int) { l.move(sign(key)) }},
+		binding{keys: "up down k j", label: "↑/↓", help: "move the cursor", do: func(key int) { l.move(sign(key)) }},
 		binding{keys: "pgup pgdown", label: "pgup/dn", help: "a page at a time", do: func(key int) { l.move(sign(key) * l.room) }},
 		binding{keys: "home end", label: "home/end", help: "the first, the last test", do: func(key int) { l.goTo(key * len(l.app.lower)) }},
 		binding{keys: "esc", help: "clear the filter", do: func(int) { l.app.held = nil; l.filter("") }},

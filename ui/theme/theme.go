@@ -69,10 +69,13 @@ func (t Theme) Finish(lines []string) string {
 		text = ansi.Strip(text)
 	}
 	if t.ASCII {
-		text = strings.Map(toASCII, text)
+		text = strings.Map(toASCII, arrowKeys.Replace(text))
 	}
 	return text
 }
+
+// arrowKeys names the letters that do the same.
+var arrowKeys = strings.NewReplacer("←/→", "h/l", "↑/↓", "k/j")
 
 // glyphs holds, for each ASCII character, the signs that it stands in for. All are one cell wide.
 var glyphs = func() map[rune]rune {
