@@ -28,7 +28,7 @@ func (r *run) diagnose(ctx context.Context, units []*runner.Unit) {
 		l := &lab{runner: r.runner, unit: u, original: without(u.Tests, without(state.fatal, state.suspects)), deadline: deadline}
 		before := func(test *runner.Test) []*runner.Test { return state.ran[:slices.Index(state.ran, test)] }
 		suspects := slices.DeleteFunc(state.suspects, func(test *runner.Test) bool {
-			return slices.Equal(before(test), u.Tests[:slices.Index(u.Tests, test)]) // this was the original order
+			return r.knownToFail(test) || slices.Equal(before(test), u.Tests[:slices.Index(u.Tests, test)]) // this was the original order
 		})
 		if suspects = r.triage(ctx, l, suspects); len(suspects) == 0 {
 			continue
@@ -42,6 +42,13 @@ func (r *run) diagnose(ctx context.Context, units []*runner.Unit) {
 			}
 		}
 	}
+}
+
+// knownToFail reports whether collect saw a test fail in the original order, and it failed last time too.
+func (r *run) knownToFail(test *runner.Test) bool {
+	t := r.index[test.ID]
+	noted := runner.Status(r.Suite.Tests[t].Note)
+	return r.Reasons[t]&(FailedLastTime|Edited) == FailedLastTime && (noted == runner.Failed || noted.Fatal())
 }
 
 // triage spares a slow suite a second run. It clears the suspects that also fail on

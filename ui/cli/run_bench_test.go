@@ -247,6 +247,9 @@ func BenchmarkSeededFaults(b *testing.B) {
 			s.must(format.WritePins(path, model.Pins{First: order}))
 			return []string{"--algorithm=ratio", "--pins", path}
 		}
+		if seconds, _ := s.firstFailure(); seconds > 0 {
+			s.Fatal("a test fails without any fault")
+		}
 		_, order := s.timed(s.program, "order")
 		ways := [][]string{nil, pinned(strings.Split(strings.TrimSpace(string(order)), "\n")), pinned(s.suite.IDs(model.Identity(len(s.suite.Tests))))}
 		var seconds, wall [3]float64
