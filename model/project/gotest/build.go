@@ -124,9 +124,9 @@ func (b *builder) build(ctx context.Context, batch []*binary) {
 		if output, err := b.compile(ctx, []*binary{bin}, false); err != nil {
 			bin.err = runner.Explain(output, err)
 		} else if bin.path != "" {
-			plain := *bin
+			plain := bin.path
 			if _, err := b.compile(ctx, []*binary{bin}, true); err != nil {
-				*bin = plain
+				bin.path, bin.driven = plain, false
 			}
 		}
 		close(bin.ready)
