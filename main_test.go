@@ -57,7 +57,7 @@ func TestCommands(t *testing.T) {
 	})
 }
 
-func output(t *testing.T, dir string, args ...string) []byte {
+func output(t testing.TB, dir string, args ...string) []byte {
 	t.Helper()
 	cmd := exec.Command(binary, args...)
 	cmd.Dir = dir

@@ -25,7 +25,7 @@ import (
 
 // A terminal is the binary in a pseudo-terminal that shows everything and never answers.
 type terminal struct {
-	t      *testing.T
+	t      testing.TB
 	cmd    *exec.Cmd
 	pty    *os.File
 	closed chan struct{}
@@ -35,7 +35,7 @@ type terminal struct {
 	raw    bytes.Buffer
 }
 
-func launch(t *testing.T, dir string, args ...string) *terminal {
+func launch(t testing.TB, dir string, args ...string) *terminal {
 	t.Helper()
 	term := &terminal{t: t, cmd: exec.Command(binary, args...), screen: vt.NewEmulator(160, 40), closed: make(chan struct{})}
 	term.cmd.Dir, term.cmd.Env = dir, []string{"TERM=xterm-256color", "HOME=" + dir, "PATH=" + os.Getenv("PATH")}
@@ -248,5 +248,32 @@ func TestAnInterruptedSearchGivesItsBestOrder(t *testing.T) {
 		if status != 0 || err != nil || result.Stop != "interrupted" || !slices.Equal(result.Order, strings.Fields(read(t, dir, "order.txt"))) {
 			t.Errorf("%v: status %d, result %v, error %v", s, status, result, err)
 		}
+	}
+}
+
+// BenchmarkScreen reports the explorer's rate at unlimited speed as a share of order's.
+func BenchmarkScreen(b *testing.B) {
+	for sample, generations := range map[string]string{"go-json": "100000", "go-stdlib": "4000"} {
+		b.Run(sample, func(b *testing.B) {
+			args := []string{"sample:" + sample, "--algorithm", "ga", "--stagnancy", "0", "--generations", generations}
+			var headless, attached float64
+			for b.Loop() {
+				var result struct{ Seconds float64 }
+				if err := json.Unmarshal(output(b, "", slices.Concat([]string{"order", "--json"}, args)...), &result); err != nil {
+					b.Fatal(err)
+				}
+				term := launch(b, b.TempDir(), args...)
+				term.sees("running")
+				term.types(" +++++")
+				term.sees("Best known: .*(optimal|at most)")
+				began := time.Now()
+				term.types(" ")
+				time.Sleep(time.Duration(0.9 * result.Seconds * float64(time.Second))) // looking at the screen takes a core's time
+				term.sees("done")
+				headless, attached = headless+result.Seconds, attached+time.Since(began).Seconds()
+				term.types("q")
+			}
+			b.ReportMetric(headless/attached, "of-headless")
+		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,7 +70,7 @@ func (p *progress) update(line func() string) {
 	defer p.mu.Unlock()
 	if now := time.Now(); now.After(p.next) {
 		p.next, p.shown = now.Add(100*time.Millisecond), true
-		fmt.Fprint(os.Stderr, "\r", p.theme.Finish([]string{theme.Fit(line(), terminalWidth(os.Stderr)-1)}))
+		fmt.Fprint(os.Stderr, "\r", strings.TrimRight(p.theme.Finish([]string{theme.Fit(line(), terminalWidth(os.Stderr)-3)}), " "), "\x1b[K") // with room for a typed ^C
 	}
 }
 
