@@ -38,8 +38,10 @@ func (s *stripe) score(settled *[4]uint64, order Order, cost []float64) (area fl
 	a, b, c, d := s.all[0]&^settled[0], s.all[1]&^settled[1], s.all[2]&^settled[2], s.all[3]&^settled[3]
 	rows := s.rows[:len(cost)]
 	for i, t := range order {
-		left := bits.OnesCount64(a)*s.weights[0] + bits.OnesCount64(b)*s.weights[1] +
-			bits.OnesCount64(c)*s.weights[2] + bits.OnesCount64(d)*s.weights[3]
+		left := bits.OnesCount64(a)*s.weights[0] + bits.OnesCount64(b)*s.weights[1]
+		if c|d != 0 {
+			left += bits.OnesCount64(c)*s.weights[2] + bits.OnesCount64(d)*s.weights[3]
+		}
 		area += float64(float64(left) * cost[t])
 		row := &rows[t]
 		if a, b, c, d = a&^row[0], b&^row[1], c&^row[2], d&^row[3]; a|b|c|d == 0 {

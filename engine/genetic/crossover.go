@@ -97,15 +97,18 @@ func ox1(w *workbench, child, a, b model.Order) {
 }
 
 func ox2(w *workbench, child, a, b model.Order) {
-	marked, positions := w.marked, w.positions
-	for _, i := range positions {
-		marked[b[i]] = 1
+	moved, marked, next := w.picked, w.marked, 0
+	for k, i := range w.positions {
+		moved[k], marked[b[i]] = b[i], 1
 	}
-	slots := w.findMarked(a)[:len(positions)]
-	copy(child, a)
-	for k, i := range positions {
-		child[slots[k]] = b[i]
+	for i, t := range a[:len(child)] {
+		mark, replacement := marked[t], moved[next]
+		if mark != 0 {
+			t = replacement
+		}
+		child[i], next = t, next+int(mark)
 	}
+	clear(marked)
 }
 
 func pmx(w *workbench, child, a, b model.Order) {

@@ -50,17 +50,6 @@ func (w *workbench) takeMarked(n int) {
 	w.positions = positions[:count]
 }
 
-// findMarked returns the positions in order of the marked tests, and clears the marks.
-func (w *workbench) findMarked(order model.Order) []int32 {
-	slots, marked, count := w.spare, w.marked, 0
-	for i, t := range order {
-		slots[count] = int32(i)
-		count += int(marked[t])
-	}
-	clear(marked)
-	return slots[:count]
-}
-
 // gather returns the tests at the picked positions.
 func (w *workbench) gather(order model.Order) model.Order {
 	tests := w.picked[:len(w.positions)]
