@@ -15,7 +15,7 @@ type Layout struct {
 	runs     []run   // the stretches of fixed positions
 	pairs    [][2]int32
 	paired   []bool    // by test: whether a pair names it
-	after    [][]int32 // by test: those that must wait for it
+	after    [][]int32 // by test: those that must wait for it; nil without pairs
 	waits    []int32   // by test: how many it must wait for
 	// A free test that must precede a fixed one has a deadline.
 	deadline  []int32 // by test: an index into deadlines, or len(deadlines)
@@ -36,9 +36,12 @@ func newLayout(n int, rules []rule) *Layout {
 	if len(rules) == 0 {
 		return unpinned(n)
 	}
-	l := &Layout{tests: n, after: make([][]int32, n), waits: make([]int32, n), paired: make([]bool, n)}
+	l := &Layout{tests: n, waits: make([]int32, n), paired: make([]bool, n)}
 	l.position, l.fixed = slices.Repeat([]int32{none}, n), slices.Repeat([]int32{none}, n)
-	before := make([][]int32, n)
+	before := map[int32][]int32{}
+	if slices.ContainsFunc(rules, func(r rule) bool { return r.position == none }) {
+		l.after = make([][]int32, n)
+	}
 	for _, r := range rules {
 		switch {
 		case r.position == none:
@@ -62,14 +65,14 @@ func newLayout(n int, rules []rule) *Layout {
 			l.runs = append(l.runs, run{i, i + 1})
 		}
 	}
-	if !l.NewPlacer().repair(l.Free(nil, Identity(n))) {
+	if len(l.pairs) > 0 && !l.NewPlacer().repair(l.Free(nil, Identity(n))) {
 		return nil
 	}
 	return l
 }
 
 // findDeadlines gives each free test the earliest fixed test that it must precede.
-func (l *Layout) findDeadlines(before [][]int32) {
+func (l *Layout) findDeadlines(before map[int32][]int32) {
 	l.deadline = slices.Repeat([]int32{none}, l.tests)
 	var slots int32
 	for _, fixed := range l.fixed {

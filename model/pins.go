@@ -60,10 +60,10 @@ func (p Pins) Resolve(s *Suite) (l *Layout, missing []string, err error) {
 	if p.Len() == 0 {
 		return unpinned(n), nil, nil
 	}
-	index, reported := s.Index(), map[string]bool{}
+	index, reported := p.index(s), map[string]bool{}
 	find := func(ids ...string) (tests []int32) {
 		for _, id := range ids {
-			if t, ok := index[id]; ok {
+			if t := index[id]; t != none {
 				tests = append(tests, t)
 			} else if !reported[id] {
 				reported[id], missing = true, append(missing, id)
@@ -71,11 +71,11 @@ func (p Pins) Resolve(s *Suite) (l *Layout, missing []string, err error) {
 		}
 		return tests
 	}
-	var rules []rule
-	for i, t := range distinct(find(p.First...)) {
+	rules := make([]rule, 0, p.Len())
+	for i, t := range distinct(find(p.First...), n) {
 		rules = append(rules, rule{test: t, position: int32(i), kind: "first"})
 	}
-	last := distinct(find(p.Last...))
+	last := distinct(find(p.Last...), n)
 	for i, t := range last {
 		rules = append(rules, rule{test: t, position: int32(n - len(last) + i), kind: "last"})
 	}
@@ -98,9 +98,26 @@ func (p Pins) Resolve(s *Suite) (l *Layout, missing []string, err error) {
 	return l, missing, nil
 }
 
+// index maps each id in the pins to its test, or to none.
+func (p Pins) index(s *Suite) map[string]int32 {
+	index := make(map[string]int32, p.Len())
+	for _, id := range slices.AppendSeq(slices.Concat(p.First, p.Last), maps.Values(p.At)) {
+		index[id] = none
+	}
+	for _, pair := range p.Before {
+		index[pair[0]], index[pair[1]] = none, none
+	}
+	for t := range s.Tests {
+		if id := s.Tests[t].ID; index[id] == none {
+			index[id] = int32(t)
+		}
+	}
+	return index
+}
+
 // distinct drops repeats: saying twice that a test goes first is one pin.
-func distinct(tests []int32) []int32 {
-	seen := make(map[int32]bool, len(tests))
+func distinct(tests []int32, n int) []int32 {
+	seen := make([]bool, n)
 	return slices.DeleteFunc(tests, func(t int32) bool {
 		again := seen[t]
 		seen[t] = true

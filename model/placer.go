@@ -24,7 +24,10 @@ type Placer struct {
 func (l *Layout) NewPlacer() *Placer {
 	p := &Placer{Layout: l, placed: make([]bool, l.tests), waits: slices.Clone(l.waits), due: make([]int32, len(l.deadlines))}
 	if !l.Empty() {
-		p.free, p.refused, p.slot = make(Order, l.tests), make(Order, l.tests), make([]int32, l.tests)
+		p.free = make(Order, l.tests)
+	}
+	if len(l.pairs) > 0 {
+		p.refused, p.slot = make(Order, l.tests), make([]int32, l.tests)
 		var slots int32
 		for _, t := range l.fixed {
 			if t == none {
@@ -89,9 +92,11 @@ func (p *Placer) Place(test int32) (released bool) {
 	if p.Empty() {
 		return false
 	}
-	for _, t := range p.after[test] {
-		p.waits[t]--
-		released = released || p.waits[t] == 0
+	if p.paired[test] {
+		for _, t := range p.after[test] {
+			p.waits[t]--
+			released = released || p.waits[t] == 0
+		}
 	}
 	if p.position[test] == none {
 		rushed, urgent := p.slots >= p.rush, p.urgent

@@ -7,6 +7,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -111,7 +112,7 @@ type app struct {
 
 func newApp(ctx context.Context, look theme.Theme, load Loader) *app {
 	a := &app{look: look, inbox: make(chan func(), 64), speed: firstSpeed}
-	a.ctx, a.cancel = context.WithCancel(ctx)
+	a.ctx, a.cancel = context.WithCancel(engine.WithCores(ctx, engine.Cores(ctx)))
 	a.background(func() func() {
 		in, err := load(a.ctx, func(share float64) {
 			if len(a.inbox) == 0 {
@@ -131,6 +132,9 @@ func newApp(ctx context.Context, look theme.Theme, load Loader) *app {
 }
 
 func (a *app) begin(s *subject) {
+	// Go makes a goroutine wait 10 ms or more for a busy thread. With threads to spare
+	// beyond the searches', the system's scheduler lets a key in at once.
+	runtime.GOMAXPROCS(2*engine.Cores(a.ctx) + 4)
 	a.subject, a.setup, a.problem, a.paused = s, s.Run.Setup(), s.pinned, s.SavedLoss != nil
 	a.cursor = s.quickest()
 	a.views = []view{
@@ -194,6 +198,7 @@ func (a *app) fail(err error) { a.err, a.next = err, tea.Quit }
 func (a *app) close() {
 	a.cancel()
 	a.saving.Wait()
+	runtime.GOMAXPROCS(engine.Cores(a.ctx))
 }
 
 // post runs do on the app's goroutine. Any other goroutine may call it.

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,7 +34,8 @@ func BenchmarkKeys(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			p.types(c.view)
-			keys, slowest, i := strings.Fields(c.keys), time.Duration(0), 0
+			keys, i := strings.Fields(c.keys), 0
+			var times []float64
 			for b.Loop() {
 				b.StopTimer()
 				time.Sleep(20 * time.Millisecond)
@@ -43,12 +45,14 @@ func BenchmarkKeys(b *testing.B) {
 				b.StartTimer()
 				began := time.Now()
 				p.types(keys[i%len(keys)])
-				slowest, i = max(slowest, time.Since(began)), i+1
+				times, i = append(times, time.Since(began).Seconds()*1e3), i+1
 			}
 			for ; i%len(keys) != 0; i++ {
 				p.types(keys[i%len(keys)])
 			}
-			b.ReportMetric(slowest.Seconds()*1e3, "slowest-ms")
+			slices.Sort(times)
+			b.ReportMetric(times[len(times)/2], "median-ms")
+			b.ReportMetric(times[len(times)-1], "slowest-ms")
 		})
 	}
 }

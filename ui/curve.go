@@ -11,7 +11,6 @@ import (
 	"frontload/engine/live"
 	"frontload/ui/chart"
 	"frontload/ui/theme"
-	"frontload/ui/words"
 )
 
 // The coverage curve is Figure 2 of Conrad et al.: CE is the share of the chart that lies under it.
@@ -23,7 +22,7 @@ type coverageCurve struct {
 
 func (c *coverageCurve) keys() []binding {
 	untimed := func() string {
-		if !words.Timed(c.app.Suite) {
+		if !c.app.timed {
 			return "the suite has no times"
 		}
 		return ""
@@ -70,7 +69,7 @@ func (c *coverageCurve) render(r rect, best *live.Listing) []string {
 	plot.X.Label = func(seconds, _ float64) string { return theme.Seconds(seconds) }
 	tests := (*live.Listing).Within
 	title := "Coverage over time"
-	if !words.Timed(a.Suite) {
+	if !a.timed {
 		title, plot.X = "Coverage by test", chart.Axis{To: float64(len(a.lower))}
 		tests = func(l *live.Listing, x float64) int { return min(int(x+1e-9), len(l.Order)) }
 	}
@@ -93,7 +92,7 @@ func (c *coverageCurve) render(r rect, best *live.Listing) []string {
 	}
 	height := in.h - len(caption)
 	a.mouse(region{rect: in, click: func(x, _ int, _ tea.MouseButton) {
-		if words.Timed(a.Suite) {
+		if a.timed {
 			a.budget, _ = strconv.ParseFloat(strconv.FormatFloat(plot.XAt(x, in.w, height), 'e', 1, 64), 64) // two digits
 		}
 	}})

@@ -10,7 +10,6 @@ import (
 	"frontload/engine/live"
 	"frontload/model"
 	"frontload/ui/theme"
-	"frontload/ui/words"
 )
 
 type detailKey struct {
@@ -83,7 +82,7 @@ func (v *testsView) about(r rect, l *live.Listing) []string {
 	if theme.Width(test.ID) > in.w {
 		say(theme.Bold, "%s", test.ID)
 	}
-	if words.Timed(a.Suite) {
+	if a.timed {
 		say(theme.Plain, "#%d: takes %s, ends at %s.", position+1, theme.Seconds(test.Seconds), theme.Seconds(l.Ends[position]))
 	}
 	for _, note := range []string{a.pinsOn(t), a.urgency(t), test.Note} {

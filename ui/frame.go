@@ -94,7 +94,7 @@ func (a *app) header() string {
 }
 
 func (a *app) totalTime() string {
-	if !words.Timed(a.Suite) {
+	if !a.timed {
 		return "no times"
 	}
 	return theme.Seconds(a.original.Ends[len(a.original.Ends)-1])

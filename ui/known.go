@@ -43,7 +43,7 @@ func (a *app) pinsCost() (string, bool) {
 	switch {
 	case extra < 1e-12:
 		return "nothing", true
-	case a.metric != "CE" || !words.Timed(a.Suite):
+	case a.metric != "CE" || !a.timed:
 		return theme.Figure(extra), true
 	}
 	return fmt.Sprintf("%s (%s)", theme.Figure(extra), theme.Seconds(extra*a.objective.Total)), true
@@ -59,7 +59,7 @@ func (a *app) knownLine() string {
 	if a.report.Optimal {
 		line += ", optimal"
 	}
-	parts := []string{words.Reached(a.Suite, loss), words.Gap(loss, a.floor())}
+	parts := []string{words.Reached(a.Suite, loss, a.objective.Total), words.Gap(loss, a.floor())}
 	if a.metric != "CE" {
 		parts[0] = ""
 	}

@@ -11,7 +11,6 @@ import (
 	"frontload/engine/live"
 	"frontload/model"
 	"frontload/ui/theme"
-	"frontload/ui/words"
 )
 
 // A column is one fact about the test at a position of a listing.
@@ -49,7 +48,7 @@ var columns = []column{
 	{"covers", 8, func(a *app, _ *live.Listing, t int32) string { return count(int32(len(a.Suite.Tests[t].Covers))) },
 		func(a *app, _ *live.Listing) model.Order { return a.byCovers }},
 	{"ends", 7, func(a *app, l *live.Listing, t int32) string {
-		if !words.Timed(a.Suite) {
+		if !a.timed {
 			return "·"
 		}
 		return theme.Seconds(l.Ends[l.Position[t]])

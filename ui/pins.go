@@ -83,13 +83,13 @@ func (a *app) togglePin(listing *live.Listing, tests []int32) {
 		return
 	}
 	// The listing may not have caught up with the last pin yet.
-	where := make([]int, len(listing.Order))
+	where := make([]int32, len(listing.Order))
 	for i, t := range a.problem.Layout.Repaired(listing.Order) {
-		where[t] = i + 1
+		where[t] = int32(i)
 	}
 	positions := make([]int, len(free))
 	for i, t := range free {
-		positions[i] = where[t]
+		positions[i] = int(where[t]) + 1
 	}
 	note := "pinned " + a.names(free) + " in place"
 	if len(free) == 1 {

@@ -8,6 +8,7 @@ import (
 	"frontload/engine/catalog"
 	"frontload/engine/live"
 	"frontload/model"
+	"frontload/ui/words"
 )
 
 // A subject is the input and the facts about it that never change, worked out while loading.
@@ -16,7 +17,9 @@ type subject struct {
 	// objective is the problem without pins, and pinned the same under the first pins.
 	objective, pinned *model.Problem
 	metric            string
-	original          *live.Listing
+	// timed says that the tests' times mean something.
+	timed    bool
+	original *live.Listing
 	// lower holds the tests' ids in lower case.
 	lower []string
 	// coverers counts each requirement's tests, up to two. only counts, by test, the requirements that no other covers.
@@ -46,7 +49,7 @@ func newSubject(in *Input) (*subject, error) {
 	tests := suite.Tests
 	s := &subject{
 		Input: in, objective: objective, pinned: objective.Pinned(layout), metric: catalog.MetricName(setup.Settings),
-		original: live.NewListing(suite, objective, model.Identity(len(tests))),
+		timed: words.Timed(suite), original: live.NewListing(suite, objective, model.Identity(len(tests))),
 		coverers: make([]uint8, len(suite.Requirements)), only: make([]int32, len(tests)),
 	}
 	for _, test := range tests {

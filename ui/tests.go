@@ -6,7 +6,6 @@ import (
 
 	"frontload/engine/live"
 	"frontload/ui/theme"
-	"frontload/ui/words"
 )
 
 // The Tests view lists every test, and says why the one under the cursor is where it is.
@@ -76,7 +75,7 @@ func (v *testsView) pins(r rect) []string {
 		if loss, ok := a.bestLoss(); ok {
 			unpinned := min(loss, a.report.Unpinned)
 			text = fmt.Sprintf("%s %s, unpinned %s.", a.metric, theme.Score(loss), theme.Score(unpinned))
-			if a.metric == "CE" && words.Timed(a.Suite) {
+			if a.metric == "CE" && a.timed {
 				text += fmt.Sprintf(" A %s waits %s longer.", a.noun(), theme.Seconds((loss-unpinned)*a.objective.Total))
 			}
 		}

@@ -172,7 +172,7 @@ func (p *Plan) Run(ctx context.Context, pending []Run, record func(Run) error) e
 	early, next := map[int]Run{}, 0
 	err := each(ctx, len(pending), func(ctx context.Context, i int) (Run, error) {
 		r := pending[i]
-		_, err := r.perform(ctx, p.subjects[r.Suite], p.configs[r.Config], nil)
+		_, err := r.perform(ctx, p.subjects[r.Suite], p.configs[r.Config])
 		return r, err
 	}, func(i int, r Run) error {
 		early[i] = r

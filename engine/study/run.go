@@ -3,11 +3,9 @@ package study
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,25 +14,17 @@ import (
 )
 
 // perform searches with the run's seed on one core, and fills in the outcome. It calls
-// watch, if not nil, at the start and after each step. It fails if ctx cuts the search short.
-func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settings, watch func(*engine.Search)) (*engine.Progress, error) {
+// any watchers at the start and after each step. It fails if ctx cuts the search short.
+func (r *Run) perform(ctx context.Context, subject Subject, config engine.Settings, watchers ...func(*engine.Search)) (*engine.Progress, error) {
 	ctx = engine.Serial(ctx)
 	s, err := engine.Start(ctx, catalog.Method(config), subject.Problem, config.With(engine.Seed, strconv.Itoa(r.Seed)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", subject.Name, err)
 	}
-	var yielded time.Duration
-	step := func(s *engine.Search) {
-		if watch != nil {
-			watch(s)
-		}
-		if s.Elapsed-yielded > time.Millisecond { // with every core busy, a key press would wait for the scheduler
-			yielded = s.Elapsed
-			runtime.Gosched()
-		}
+	for _, watch := range watchers {
+		watch(s)
 	}
-	step(s)
-	if s.Run(ctx, step); s.Stop == engine.StopInterrupted {
+	if s.Run(ctx, watchers...); s.Stop == engine.StopInterrupted {
 		return nil, ctx.Err()
 	}
 	order := s.Order()
@@ -65,12 +55,11 @@ func each[T any](ctx context.Context, n int, job func(context.Context, int) (T, 
 		}
 		return failure
 	}
-	for range runtime.GOMAXPROCS(0) {
+	for range engine.Cores(ctx) {
 		group.Go(func() (err error) {
 			defer engine.Recover(func(crash error) { err = crash })
 			for i := int(taken.Add(1)) - 1; i < n && err == nil && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
 				err = do(i)
-				runtime.Gosched()
 			}
 			return err
 		})

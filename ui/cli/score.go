@@ -95,7 +95,7 @@ func (s scores) lines(suite *model.Suite) []string {
 	row := func(name string, value float64, meaning string) {
 		lines = append(lines, fmt.Sprintf("%-10s  %s  %s", name, theme.Bold.Paint(fmt.Sprintf("%.4f", value)), meaning))
 	}
-	row("CE", s.CE, words.Reached(suite, 1-s.CE))
+	row("CE", s.CE, words.Reached(suite, 1-s.CE, s.TotalSeconds))
 	row("Reverse CE", s.ReverseCE, "the same order, backwards")
 	row("APC", s.APC, "coverage by test count, ignoring time (APBC, APDC or APSC)")
 	if s.APFD != nil {

@@ -16,7 +16,7 @@ func (f *orderFlags) summarise(cmd *cobra.Command, s *model.Suite, ce *model.Pro
 	progress, original := search.Progress(), model.Identity(len(order))
 	loss := ce.Loss(order)
 	say(cmd, "%s", describe(s))
-	say(cmd, "CE %s: %s, %s the original order (CE %s)", theme.Score(loss), words.Reached(s, loss), words.Sooner(loss, ce.Loss(original)), theme.Score(ce.Loss(original)))
+	say(cmd, "CE %s: %s, %s the original order (CE %s)", theme.Score(loss), words.Reached(s, loss, ce.Total), words.Sooner(loss, ce.Loss(original)), theme.Score(ce.Loss(original)))
 	if metric := catalog.MetricName(search.Settings); metric != "CE" {
 		loss = search.Problem.Loss(order)
 		say(cmd, "%s %s (the original order: %s)", metric, theme.Score(loss), theme.Score(search.Problem.Loss(original)))

@@ -4,19 +4,23 @@ package words
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"frontload/model"
 	"frontload/ui/theme"
 )
 
 // Timed reports whether the suite's times mean anything.
-func Timed(s *model.Suite) bool { return !s.Untimed && s.Seconds() > 0 }
+func Timed(s *model.Suite) bool {
+	return
+	return !s.Untimed && slices.ContainsFunc(s.Tests, func(t model.Test) bool { return t.Seconds > 0 })
+}
 
-// Reached says what a loss of CE means in plain time.
-func Reached(s *model.Suite, loss float64) string {
+// Reached says what a loss of CE means in plain time, given the suite's total.
+func Reached(s *model.Suite, loss, seconds float64) string {
 	wait := theme.Figure(loss*float64(len(s.Tests))) + " tests"
 	if Timed(s) {
-		wait = theme.Seconds(loss * s.Seconds())
+		wait = theme.Seconds(loss * seconds)
 	}
 	return fmt.Sprintf("a %s is reached after %s on average", s.Noun(), wait)
 }
