@@ -12,7 +12,6 @@ import (
 
 // Timed reports whether the suite's times mean anything.
 func Timed(s *model.Suite) bool {
-	return
 	return !s.Untimed && slices.ContainsFunc(s.Tests, func(t model.Test) bool { return t.Seconds > 0 })
 }
 
