@@ -268,7 +268,7 @@ func BenchmarkScreen(b *testing.B) {
 				term.sees("Best known: .*(optimal|at most)")
 				began := time.Now()
 				term.types(" ")
-				time.Sleep(time.Duration(0.9 * result.Seconds * float64(time.Second))) // looking at the screen takes a core's time
+				time.Sleep(time.Duration(result.Seconds * float64(time.Second))) // looking at the screen takes a core's time
 				term.sees("done")
 				headless, attached = headless+result.Seconds, attached+time.Since(began).Seconds()
 				term.types("q")

@@ -30,8 +30,8 @@ type Method struct {
 	Finish func(p *model.Problem, best model.Order) model.Order
 }
 
-// An Algorithm is a seeded search in progress. It owns no goroutine between steps,
-// reads no clock and knows no screen. Every order it reports obeys the problem's pins.
+// An Algorithm is a seeded search in progress. It does no work between steps,
+// decides nothing by the clock and knows no screen. Every order it reports obeys the problem's pins.
 type Algorithm interface {
 	// Step does one generation. If ctx is cancelled it may return ctx's error early,
 	// and must then leave things so that later steps give what they would have given.

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -117,6 +118,22 @@ func TestSameResultOnAnyNumberOfCoresAndAfterAnAbandonedStep(t *testing.T) {
 			t.Errorf("%d cores: loss %v after %d evaluations, want %v after %d", cores, g.Loss, g.Evaluations, want.Loss, want.Evaluations)
 		}
 	}
+}
+
+func TestAHelpersPanicReachesTheCaller(t *testing.T) {
+	c, helped := newCrew(wide(1000), 2), make(chan struct{})
+	defer func() {
+		if err, _ := recover().(error); err == nil || !strings.Contains(err.Error(), "oh no") {
+			t.Errorf("recovered %v", err)
+		}
+	}()
+	_ = c.run(t.Context(), 100, func(w *workbench, _ int) {
+		if w != c.benches[0] {
+			close(helped)
+			panic("oh no")
+		}
+		<-helped
+	})
 }
 
 func TestGenerationsDoNotAllocate(t *testing.T) {

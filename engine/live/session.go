@@ -277,6 +277,14 @@ func (s *Session) step() {
 	}
 }
 
+// frame is longer at unlimited speed, where drawing takes its time from the search.
+func (s *Session) frame() time.Duration {
+	if s.interval == 0 {
+		return 3 * frame
+	}
+	return frame
+}
+
 func (s *Session) loop(run Run) {
 	if s.replay(run); s.search == nil {
 		s.Snapshots.Put(&Snapshot{Fatal: s.refused})
@@ -288,7 +296,7 @@ func (s *Session) loop(run Run) {
 		now := time.Now()
 		hurried := s.script != nil || s.steps > 0
 		idle := !hurried && (s.paused || s.search.Stop != "")
-		if idle || s.reflected() != s.published.applied || now.Sub(s.publishedAt) >= frame {
+		if idle || s.reflected() != s.published.applied || now.Sub(s.publishedAt) >= s.frame() {
 			s.publish(now)
 		}
 		var wake <-chan time.Time
