@@ -140,6 +140,15 @@ func (l *Layout) Free(dst, order Order) Order {
 	return dst
 }
 
+// FreeAmong returns how many of the first n positions are free.
+func (l *Layout) FreeAmong(n int) int {
+	free := n
+	for _, r := range l.runs {
+		free -= max(0, min(r.to, n)-r.from)
+	}
+	return free
+}
+
 // Expand is the inverse of Free: it fills dst, which has room for every test, with the
 // fixed tests in their places and free in between. With no fixed tests it returns free itself.
 func (l *Layout) Expand(dst, free Order) Order {

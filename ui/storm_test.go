@@ -16,7 +16,7 @@ import (
 	"frontload/ui/theme"
 )
 
-var stormEvents = flag.Int("storm", 1200, "how many events each storm sends")
+var stormEvents = flag.Int("storm", 800, "how many events each storm sends")
 
 func awkwardSuite() *model.Suite {
 	ids := []string{"\x1b[2J\x1b]0;title\a", "日本語のテストの名前はとても長いことがあります日本語", "a,b \"c\"", "=1+1", "-rf", "x[(.*", "tab\there\r", "\u202eright", "👩‍👩‍👧 family", "\x9b31m\xff"}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"frontload/engine/live"
+	"frontload/model/project"
 	"frontload/ui/theme"
 )
 
@@ -48,6 +49,8 @@ func (v *testsView) render(r rect) []string {
 	title := "Best order known: what w writes"
 	if v.own {
 		title = "Best order of this run"
+	} else if slices.ContainsFunc(v.app.Reasons, func(r project.Reason) bool { return r != 0 }) {
+		title = "What w writes: likely failures (!) first"
 	}
 	list, side := r.splitX(r.w - min(max(r.w/3, 32), 60, r.w-38))
 	lines := list.box(v.list.caption(title), v.list.render(list.inner()))

@@ -175,7 +175,7 @@ func (g *GA) score(w *workbench, x *individual, parents ...*individual) {
 		}
 	}
 	x.loss, x.head = g.crew.scorer.Score(w.set, g.problem.Layout.Expand(w.whole, x.genes))
-	x.head = min(x.head, len(x.genes))
+	x.head = g.problem.Layout.FreeAmong(x.head)
 	w.evaluations++
 }
 

@@ -34,7 +34,7 @@ const (
 	Cyan    Style = "36"
 
 	Key     Style = "1;36"
-	Alert   Style = "1;31"
+	Alert   Style = "1;91"
 	Best          = Green
 	Mean          = Cyan
 	Worst         = Faint
