@@ -183,7 +183,7 @@ func (a *app) see(snap *live.Snapshot) {
 	if snap.Refused != nil && a.session.Current(snap) && (a.snap == nil || !errors.Is(snap.Refused, a.snap.Refused)) {
 		a.warn(snap.Refused)
 	}
-	if a.snap = snap; a.SavedLoss != nil && !snap.Replaying {
+	if a.snap = snap; a.SavedLoss != nil && !snap.Replaying && a.session.Current(snap) {
 		if loss := snap.Best.Loss; len(a.edits) > 0 || !engine.Better(loss, *a.SavedLoss) && !engine.Better(*a.SavedLoss, loss) {
 			a.tell("Replayed to generation " + theme.Count(snap.Generation) + ". L lists its changes, and space goes on.")
 		} else {

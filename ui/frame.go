@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"frontload/engine/live"
 	"frontload/ui/theme"
 	"frontload/ui/words"
 )
@@ -128,7 +129,7 @@ func (a *app) status() string {
 	switch {
 	case s.Replaying:
 		state = theme.Greedy.Paint("replaying")
-	case a.paused && !s.Paused:
+	case a.paused && !s.Paused && len(a.lower) < live.Large: // a quick generation may still end; a slow one is abandoned
 		state = theme.Greedy.Paint("pausing")
 	case a.paused:
 		state = theme.Greedy.Paint("paused")

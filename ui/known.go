@@ -83,8 +83,9 @@ func (a *app) bestKnown() func(ctx context.Context) model.Order {
 
 type knownKey struct {
 	problem *model.Problem
-	// loss is zero until the scout has an order that is worth showing.
-	loss float64
+	// found says that the scout has an order. loss is zero until it is final: the list does not follow each small gain.
+	found bool
+	loss  float64
 }
 
 // knownListing returns the best order known. While that is being worked out for new pins,
@@ -94,12 +95,13 @@ func (a *app) knownListing() *live.Listing {
 	if last == nil {
 		last = a.snap.Best
 	}
-	if loss, ok := a.bestLoss(); ok && a.report.Done {
-		key.loss = loss + 1
+	loss, found := a.bestLoss()
+	if key.found = found; found && a.report.Done {
+		key.loss = loss
 	}
 	best, suite := a.bestKnown(), a.Suite
 	a.known.get(a, key, func() *live.Listing {
-		if key.loss == 0 {
+		if !key.found {
 			return live.NewListing(suite, key.problem, key.problem.Layout.Repaired(last.Order))
 		}
 		now, cancel := context.WithTimeout(context.Background(), 0)

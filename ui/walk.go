@@ -61,8 +61,7 @@ func (w *walk) keys() []binding {
 
 func (w *walk) turn(step int) {
 	if !w.still() {
-		w.app.paused = true
-		w.app.session.Pause(true)
+		w.app.togglePause()
 	}
 	w.phase, w.pan = (w.phase+step+len(phases)+1)%(len(phases)+1), 0
 }

@@ -286,6 +286,7 @@ func (s *Session) frame() time.Duration {
 }
 
 func (s *Session) loop(run Run) {
+	s.preview(run)
 	if s.replay(run); s.search == nil {
 		s.Snapshots.Put(&Snapshot{Fatal: s.refused})
 		return

@@ -1,10 +1,12 @@
 package live
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"frontload/engine"
+	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/model"
 )
@@ -49,6 +51,17 @@ type publisher struct {
 	// The rate is measured from this generation and time.
 	lap   int
 	lapAt time.Time
+}
+
+// Large is the number of tests from which a generation takes long enough to notice.
+const Large = 5000
+
+// preview publishes the original order of a large suite, to look at until generation 0 is ready.
+func (s *Session) preview(run Run) {
+	if p, err := s.pinned(run.Start.Pins); err == nil && p.Tests() >= Large {
+		best, nan := NewListing(s.suite, p, p.Layout.Repaired(model.Identity(p.Tests()))), math.NaN()
+		s.Snapshots.Put(&Snapshot{Method: catalog.Method(run.Start.Settings), Best: best, Run: run, History: []Point{{0, best.Loss, nan, nan, nan}}})
+	}
 }
 
 // reflected counts the commands that have had their whole effect.
