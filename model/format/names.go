@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // names numbers distinct names from 0, in the order that they first come.
@@ -110,6 +111,9 @@ func smallNumber(prefix uint64, size int) (value int, ok bool) {
 
 func (n *names) add(prefix uint64, name []byte) int32 {
 	number := int32(len(n.entries))
+	if len(n.entries) == cap(n.entries) { // append alone grows by a quarter, and touches five times the memory
+		n.entries, n.bounds, n.text = slices.Grow(n.entries, len(n.entries)), slices.Grow(n.bounds, len(n.bounds)), slices.Grow(n.text, len(n.text))
+	}
 	n.text = append(n.text, name...)
 	n.bounds, n.entries = append(n.bounds, len(n.text)), append(n.entries, nameEntry{prefix, int32(len(name)), number})
 	return number
