@@ -97,13 +97,13 @@ func (in *input) use(progress func(float64), read func(*input) error) error {
 		return err
 	}
 	defer f.Close()                                             //nolint:errcheck // it is only read
-	defer context.AfterFunc(in.ctx, func() { _ = f.Close() })() // which also ends a wait on a pipe
+	defer context.AfterFunc(in.ctx, func() { _ = f.Close() })() // ends a wait on a pipe
 	info, err := f.Stat()
 	if err != nil {
 		return err
 	}
 	in.size = info.Size()
-	raw := bufio.NewReaderSize(&meter{Reader: f, size: in.size, report: progress}, headSize)
+	raw := bufio.NewReaderSize(&meter{Reader: f, ctx: in.ctx, size: in.size, report: progress}, headSize)
 	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), headSize)
 	if in.head, err = text.Peek(headSize); err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -112,14 +112,18 @@ func (in *input) use(progress func(float64), read func(*input) error) error {
 	return read(in)
 }
 
-// A meter reports each hundredth of a file as it is read.
+// A meter reports each hundredth of a file as it is read, and fails once ctx ends.
 type meter struct {
 	io.Reader
+	ctx        context.Context
 	size, done int64
 	report     func(float64)
 }
 
 func (m *meter) Read(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
 	n, err := m.Reader.Read(p)
 	before := m.done
 	if m.done += int64(n); m.report != nil && m.done <= m.size && n > 0 && m.done*100/m.size > before*100/m.size {
