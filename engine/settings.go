@@ -41,14 +41,15 @@ func (s *Setting) Parse(text string) (string, error) {
 func (s *Setting) Next(value string, direction int) string {
 	i := slices.Index(s.Choices, value)
 	if i < 0 { // a value from a flag lies between two choices
-		i = max(0, slices.IndexFunc(s.Choices, func(c string) bool { return number(c) > number(value) }))
+		i = max(0, slices.IndexFunc(s.Choices, func(c string) bool { return Number(c) > Number(value) }))
 		direction = min(direction, 0)
 	}
 	return s.Choices[(i+direction+len(s.Choices))%len(s.Choices)]
 }
 
-func number(text string) float64 {
-	v, _ := strconv.ParseFloat(text, 64) // anything else counts as zero
+// Number returns the number that a canonical value spells. A name counts as zero.
+func Number(text string) float64 {
+	v, _ := strconv.ParseFloat(text, 64)
 	return v
 }
 
@@ -140,7 +141,7 @@ func (s Settings) Int(setting *Setting) int {
 }
 
 // Float returns the value of a setting declared with Float.
-func (s Settings) Float(setting *Setting) float64 { return number(s.Text(setting)) }
+func (s Settings) Float(setting *Setting) float64 { return Number(s.Text(setting)) }
 
 // Duration returns the value of a setting such as TimeLimit.
 func (s Settings) Duration(setting *Setting) time.Duration {

@@ -2,7 +2,10 @@
 // It does no I/O and no search.
 package model
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Suite is a list of tests, in their original order, and what each covers.
 // It is not changed once read, so goroutines may share it.
@@ -49,6 +52,9 @@ func Identity(n int) Order {
 	}
 	return order
 }
+
+// Whole reports whether the order holds each of n tests once.
+func (o Order) Whole(n int) bool { return slices.Equal(slices.Sorted(slices.Values(o)), Identity(n)) }
 
 // Permutations yields every order of n tests, in one slice that it reuses.
 func Permutations(n int) iter.Seq[Order] {

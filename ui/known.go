@@ -16,18 +16,11 @@ func (a *app) bestLoss() (loss float64, ok bool) {
 	if a.report == nil || a.report.Problem != a.problem {
 		return 0, false
 	}
-	if rival := a.rival(); rival != nil {
-		return min(a.report.Loss, rival.Loss), true
+	// This run's order counts only once it obeys the current pins.
+	if own := a.snap.Best.Loss; engine.Better(own, a.report.Loss) && !a.snap.Replaying && a.session.Current(a.snap) {
+		return own, true
 	}
 	return a.report.Loss, true
-}
-
-// rival returns this run's order if it obeys the current pins and beats the scout's.
-func (a *app) rival() *live.Listing {
-	if a.report != nil && !a.snap.Replaying && engine.Better(a.snap.Best.Loss, a.report.Loss) && a.session.Current(a.snap) {
-		return a.snap.Best
-	}
-	return nil
 }
 
 // floor returns the highest proven bound on the loss. There must be a report.

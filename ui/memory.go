@@ -45,11 +45,11 @@ func absolute(path string) string {
 // openKeeper reads the memory of a suite and its pins file. After an error the keeper works, but stores nothing.
 func openKeeper(suitePath, pinsPath string) (*keeper, error) {
 	k := &keeper{memory: memory{Version: memoryVersion}}
-	cache, err := os.UserCacheDir()
+	cache, err := format.CacheDir()
 	if err != nil {
 		return k, fmt.Errorf("unsaved pins cannot be kept: %w", err)
 	}
-	path := filepath.Join(cache, "frontload", "explorer-"+digest([]byte(absolute(suitePath) + "\x00" + absolute(pinsPath)))[:24]+".json")
+	path := filepath.Join(cache, "explorer-"+digest([]byte(absolute(suitePath) + "\x00" + absolute(pinsPath)))[:24]+".json")
 	if err := format.ReadJSON(path, "recovery file", memoryVersion, &k.memory); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return k, err
 	}

@@ -12,6 +12,9 @@ import (
 var Metric = engine.Choice("metric", "what to maximise: coverage by time (ce), coverage by test count (apbc, apdc, apsc) or faults by test count (apfd)",
 	"ce", "ce", "apbc", "apdc", "apsc", "apfd")
 
+// WithMetric lists Settings and then Metric: all that it takes to repeat a search.
+func WithMetric() []*engine.Setting { return append(Settings(), Metric) }
+
 // MetricName returns the metric's name as the papers write it.
 func MetricName(s engine.Settings) string { return strings.ToUpper(s.Text(Metric)) }
 

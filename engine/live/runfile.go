@@ -63,7 +63,7 @@ func (s *Saved) Write(path string) error {
 	var last Setup
 	for i, c := range slices.Concat([]Change{{Setup: s.Start}}, s.Changes) {
 		record := changeRecord{c.Generation, c.Note, c.Mark, map[string]string{}, nil, c.Adopt}
-		for _, setting := range append(catalog.Settings(), catalog.Metric) {
+		for _, setting := range catalog.WithMetric() {
 			if value := c.Settings.Text(setting); i == 0 || value != last.Settings.Text(setting) {
 				record.Settings[setting.Name] = value
 			}
@@ -135,7 +135,7 @@ func faultsOf(finds [][]int32, tests int) (*model.Coverage, error) {
 // after returns the change that the record makes to the one before it.
 func (r changeRecord) after(last Change, suite *model.Suite) (Change, error) {
 	c := Change{r.Generation, r.Note, r.Mark, last.Setup, r.Adopt}
-	known := append(catalog.Settings(), catalog.Metric)
+	known := catalog.WithMetric()
 	for name, text := range r.Settings {
 		i := slices.IndexFunc(known, func(s *engine.Setting) bool { return s.Name == name })
 		if i < 0 {
@@ -153,7 +153,7 @@ func (r changeRecord) after(last Change, suite *model.Suite) (Change, error) {
 			return c, err
 		}
 	}
-	if c.Adopt != nil && !slices.Equal(slices.Sorted(slices.Values(c.Adopt)), model.Identity(len(suite.Tests))) {
+	if c.Adopt != nil && !c.Adopt.Whole(len(suite.Tests)) {
 		return c, errors.New("its order does not hold each test once")
 	}
 	return c, nil

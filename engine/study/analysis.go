@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -84,11 +83,6 @@ func (r Results) Analyse() *Analysis {
 	return a
 }
 
-func number(text string) float64 {
-	v, _ := strconv.ParseFloat(text, 64) // names count as zero
-	return v
-}
-
 // Factors returns the settings that vary, with no Share yet.
 func (r Results) Factors() (factors []*Factor) {
 	for _, setting := range catalog.Settings() {
@@ -104,7 +98,7 @@ func (r Results) Factors() (factors []*Factor) {
 		f := &Factor{Setting: setting, level: make([]int32, len(r.Configs))}
 		f.Levels = slices.SortedFunc(maps.Keys(index), func(a, b string) int {
 			choice := cmp.Compare(uint(slices.Index(setting.Choices, a)), uint(slices.Index(setting.Choices, b))) // -1 comes last
-			return cmp.Or(cmp.Compare(number(a), number(b)), choice, cmp.Compare(a, b))
+			return cmp.Or(cmp.Compare(engine.Number(a), engine.Number(b)), choice, cmp.Compare(a, b))
 		})
 		for i, value := range f.Levels {
 			index[value] = int32(i) + 1

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"frontload/engine"
 )
 
 // The stopping rules are the defaults of R's tree package, which the paper used.
@@ -121,7 +123,7 @@ func (n *Node) tallies(f *Factor) []tally {
 func (f *Factor) rules(left, right []tally) (string, string) {
 	name := f.Setting.Name
 	if f.Setting.Numeric {
-		middle := (number(f.Levels[left[len(left)-1].level]) + number(f.Levels[right[0].level])) / 2
+		middle := (engine.Number(f.Levels[left[len(left)-1].level]) + engine.Number(f.Levels[right[0].level])) / 2
 		threshold := strconv.FormatFloat(middle, 'g', 12, 64)
 		return name + " < " + threshold, name + " > " + threshold
 	}

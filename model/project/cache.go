@@ -26,18 +26,12 @@ type memory struct {
 	Order  model.Order `json:"order,omitempty"`
 }
 
-// cacheDir returns frontload's folder in the user's cache.
-func cacheDir() (string, error) {
-	dir, err := os.UserCacheDir()
-	return filepath.Join(dir, "frontload"), err
-}
-
 func memoryPath(dir string) (string, error) {
 	dir, err := resolve(dir)
 	if err != nil {
 		return "", err
 	}
-	cache, err := cacheDir()
+	cache, err := format.CacheDir()
 	return filepath.Join(cache, fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(dir)))), err
 }
 
@@ -93,7 +87,7 @@ func Cached(dir string, s *model.Suite, inputs []any, search func() (model.Order
 	if err != nil {
 		return nil, err
 	}
-	if slices.Equal(m.Search, hash.Sum(nil)) && slices.Equal(slices.Sorted(slices.Values(m.Order)), model.Identity(len(s.Tests))) {
+	if slices.Equal(m.Search, hash.Sum(nil)) && m.Order.Whole(len(s.Tests)) {
 		return m.Order, nil
 	}
 	if m.Order, err = search(); err == nil {

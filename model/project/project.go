@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"frontload/model/format"
 	"frontload/model/project/gotest"
 	"frontload/model/project/pytest"
 	"frontload/model/project/runner"
@@ -89,7 +90,7 @@ func open(ctx context.Context, dir, name string, opt Options) (w *workspace, err
 	case Go:
 		w.runner, err = gotest.New(ctx, config)
 	case Pytest:
-		cache, missing := cacheDir()
+		cache, missing := format.CacheDir()
 		if missing != nil {
 			cache = w.scratch
 		}

@@ -98,7 +98,7 @@ func (f *orderFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	for _, output := range f.outputs() {
-		if err := checkOutput(output, f.suite.files(path, f.pins.path(path))); err != nil {
+		if err := checkOutput("order", output, f.suite.files(path, f.pins.path(path))); err != nil {
 			return err
 		}
 	}
@@ -126,15 +126,16 @@ func (f *orderFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	result := newOrdering(search, orders[0], ce)
-	for _, order := range orders {
-		result.Alternatives = append(result.Alternatives, alternative{in.suite.IDs(f.budget.keep(in.suite, order)), 1 - ce.Loss(order)})
+	found := newOutcome(search, ce, orders)
+	result := found.ordering()
+	for i, order := range orders {
+		result.Alternatives = append(result.Alternatives, alternative{in.suite.IDs(f.budget.keep(in.suite, order)), 1 - found.losses[i]})
 	}
 	if err := f.write(cmd, result); err != nil {
 		return failed(err)
 	}
-	f.summarise(cmd, in.suite, ce, search, orders[0])
-	f.summariseAlternatives(cmd, ce, orders)
+	f.summarise(cmd, in.suite, found)
+	f.summariseAlternatives(cmd, found)
 	return nil
 }
 
@@ -151,18 +152,33 @@ func (f *orderFlags) orders(cmd *cobra.Command, s *model.Suite, search *engine.S
 	return orders, err
 }
 
-// optimal reports whether the search has proven that no order under its pins beats this one.
-func optimal(search *engine.Search, order model.Order) bool {
-	progress := search.Progress()
-	return progress.Stop == engine.StopOptimal && search.Problem.Loss(order) <= progress.Loss*(1+1e-9)
+// An outcome is a search and the orders that come of it, each scored once.
+type outcome struct {
+	search *engine.Search
+	ce     *model.Problem
+	orders []model.Order
+	// losses are the orders' under CE, and loss is the first one's under the search's metric.
+	losses []float64
+	loss   float64
+	// optimal says that no order under the pins beats the first.
+	optimal bool
+}
+
+func newOutcome(search *engine.Search, ce *model.Problem, orders []model.Order) outcome {
+	o, progress := outcome{search: search, ce: ce, orders: orders, loss: search.Problem.Loss(orders[0])}, search.Progress()
+	o.optimal = progress.Stop == engine.StopOptimal && o.loss <= progress.Loss*(1+1e-9)
+	for _, order := range orders {
+		o.losses = append(o.losses, ce.Loss(order))
+	}
+	return o
 }
 
 // checkOutput refuses to write over a file that the command reads.
-func checkOutput(output string, inputs []string) error {
+func checkOutput(what, output string, inputs []string) error {
 	written, err := os.Stat(output)
 	for _, input := range inputs {
 		if read, _ := os.Stat(input); err == nil && written.Mode().IsRegular() && os.SameFile(written, read) {
-			return fmt.Errorf("%s is an input, and the order would replace it", output)
+			return fmt.Errorf("%s is an input, and the %s would replace it", output, what)
 		}
 	}
 	return nil
@@ -177,18 +193,17 @@ func (f *orderFlags) outputs() []string {
 	return names
 }
 
-func newOrdering(search *engine.Search, order model.Order, ce *model.Problem) ordering {
-	progress := search.Progress()
+func (o outcome) ordering() ordering {
+	search, progress := o.search, o.search.Progress()
 	result := ordering{
-		CE: 1 - ce.Loss(order), Optimal: optimal(search, order), Algorithm: search.Method.Name, Seed: search.Settings.Int(engine.Seed),
+		CE: 1 - o.losses[0], Optimal: o.optimal, Algorithm: search.Method.Name, Seed: search.Settings.Int(engine.Seed),
 		Generations: search.Generation, Evaluations: progress.Evaluations, Stop: search.Stop, Seconds: search.Elapsed.Seconds(),
 	}
-	loss := search.Problem.Loss(order)
 	if progress.Bounded {
-		result.Ceiling = new(1 - min(progress.Floor, loss))
+		result.Ceiling = new(1 - min(progress.Floor, o.loss))
 	}
 	if metric := search.Settings.Text(catalog.Metric); metric != catalog.Metric.Default {
-		result.Metric, result.Score, result.ScoreCeiling, result.Ceiling = metric, new(1-loss), result.Ceiling, nil
+		result.Metric, result.Score, result.ScoreCeiling, result.Ceiling = metric, new(1-o.loss), result.Ceiling, nil
 	}
 	return result
 }

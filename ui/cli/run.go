@@ -67,8 +67,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("no %s here: run frontload collect first", format.SuiteFile)
 	}
-	if err := checkOutput(f.junit, []string{path, f.pins.path(path)}); err != nil {
-		return fmt.Errorf("%s is an input, and the report would replace it", f.junit)
+	if err := checkOutput("report", f.junit, []string{path, f.pins.path(path)}); err != nil {
+		return err
 	}
 	in, err := new(suiteFlags).load(cmd, path)
 	if err != nil {

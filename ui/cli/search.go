@@ -22,7 +22,7 @@ type searchFlags struct {
 func (f *searchFlags) declare(cmd *cobra.Command, preset *engine.Method) {
 	f.given, f.preset = map[*engine.Setting]*string{}, preset
 	cmd.Flags().SortFlags = false
-	for _, s := range append(catalog.Settings(), catalog.Metric) {
+	for _, s := range catalog.WithMetric() {
 		value, kind := s.Default, "VALUE"
 		if s == catalog.Algorithm {
 			value = preset.Name
@@ -73,7 +73,7 @@ func (t textFlag) Set(text string) error {
 func (f *searchFlags) settings(cmd *cobra.Command) (engine.Settings, error) {
 	settings := engine.Settings{}
 	var own []*engine.Setting
-	for _, s := range append(catalog.Settings(), catalog.Metric) {
+	for _, s := range catalog.WithMetric() {
 		if cmd.Flags().Changed(s.Name) {
 			value, err := s.Parse(*f.given[s])
 			if err != nil {

@@ -12,24 +12,24 @@ import (
 )
 
 // summarise says on standard error how good an order is.
-func (f *orderFlags) summarise(cmd *cobra.Command, s *model.Suite, ce *model.Problem, search *engine.Search, order model.Order) {
+func (f *orderFlags) summarise(cmd *cobra.Command, s *model.Suite, o outcome) {
+	search, ce, order := o.search, o.ce, o.orders[0]
 	progress, original := search.Progress(), model.Identity(len(order))
-	loss := ce.Loss(order)
+	loss, before := o.losses[0], ce.Loss(original)
 	say(cmd, "%s", describe(s))
-	say(cmd, "CE %s: %s, %s the original order (CE %s)", theme.Score(loss), words.Reached(s, loss, ce.Total), words.Sooner(loss, ce.Loss(original)), theme.Score(ce.Loss(original)))
+	say(cmd, "CE %s: %s, %s the original order (CE %s)", theme.Score(loss), words.Reached(s, loss, ce.Total), words.Sooner(loss, before), theme.Score(before))
 	if metric := catalog.MetricName(search.Settings); metric != "CE" {
-		loss = search.Problem.Loss(order)
-		say(cmd, "%s %s (the original order: %s)", metric, theme.Score(loss), theme.Score(search.Problem.Loss(original)))
+		say(cmd, "%s %s (the original order: %s)", metric, theme.Score(o.loss), theme.Score(search.Problem.Loss(original)))
 	}
 	switch pinned := !search.Problem.Layout.Empty(); {
-	case optimal(search, order) && pinned:
+	case o.optimal && pinned:
 		say(cmd, "proven optimal under the pins")
-	case optimal(search, order):
+	case o.optimal:
 		say(cmd, "proven optimal")
 	case progress.Bounded && pinned:
-		say(cmd, "ceiling %s: even without the pins, %s", theme.Score(progress.Floor), words.Gap(loss, progress.Floor))
+		say(cmd, "ceiling %s: even without the pins, %s", theme.Score(progress.Floor), words.Gap(o.loss, progress.Floor))
 	case progress.Bounded:
-		say(cmd, "ceiling %s: %s", theme.Score(progress.Floor), words.Gap(loss, progress.Floor))
+		say(cmd, "ceiling %s: %s", theme.Score(progress.Floor), words.Gap(o.loss, progress.Floor))
 	}
 	if kept := f.budget.keep(s, order); f.budget.set {
 		covered := 0
@@ -43,13 +43,13 @@ func (f *orderFlags) summarise(cmd *cobra.Command, s *model.Suite, ce *model.Pro
 		theme.Plural(progress.Evaluations, "evaluation"), theme.Seconds(search.Elapsed.Seconds()), search.Stop)
 }
 
-func (f *orderFlags) summariseAlternatives(cmd *cobra.Command, ce *model.Problem, orders []model.Order) {
-	for i, order := range orders[1:] {
-		d := alternatives.Compare(ce, orders[0], order)
+func (f *orderFlags) summariseAlternatives(cmd *cobra.Command, o outcome) {
+	for i, order := range o.orders[1:] {
+		d := alternatives.Compare(o.ce, o.orders[0], order)
 		say(cmd, "alternative %d: CE %s; it differs from the first by %s in the part that covers, and %s overall",
-			i+2, theme.Score(ce.Loss(order)), theme.Percent(d.Head), theme.Percent(d.Overall))
+			i+2, theme.Score(o.losses[i+1]), theme.Percent(d.Head), theme.Percent(d.Overall))
 	}
-	if len(orders) < f.alternatives {
-		say(cmd, "found only %s within %s%% of the best loss; --within allows more", theme.Plural(len(orders), "order"), f.within)
+	if len(o.orders) < f.alternatives {
+		say(cmd, "found only %s within %s%% of the best loss; --within allows more", theme.Plural(len(o.orders), "order"), f.within)
 	}
 }
