@@ -14,8 +14,8 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/live"
+	"frontload/engine/project"
 	"frontload/model"
-	"frontload/model/project"
 	"frontload/ui/theme"
 )
 

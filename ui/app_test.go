@@ -12,9 +12,9 @@ import (
 	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/engine/live"
+	"frontload/engine/project"
 	"frontload/model"
 	"frontload/model/format"
-	"frontload/model/project"
 )
 
 func written(t *testing.T) []string {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"frontload/engine/live"
-	"frontload/model/project"
+	"frontload/engine/project"
 	"frontload/ui/theme"
 )
 

@@ -1,8 +1,8 @@
 package ui
 
 import (
+	"frontload/engine/project"
 	"frontload/model"
-	"frontload/model/project"
 	"frontload/ui/theme"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"frontload/engine"
+	"frontload/engine/project"
 	"frontload/model"
 	"frontload/model/format"
-	"frontload/model/project"
 	"frontload/ui/theme"
 )
 

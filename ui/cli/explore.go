@@ -15,8 +15,8 @@ import (
 	"frontload/engine"
 	"frontload/engine/genetic"
 	"frontload/engine/live"
+	"frontload/engine/project"
 	"frontload/model/format"
-	"frontload/model/project"
 	"frontload/samples"
 	"frontload/ui"
 )

@@ -14,9 +14,9 @@ import (
 	"frontload/engine/alternatives"
 	"frontload/engine/auto"
 	"frontload/engine/catalog"
+	"frontload/engine/project"
 	"frontload/model"
 	"frontload/model/format"
-	"frontload/model/project"
 	"frontload/ui/theme"
 )
 

@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
+	"frontload/engine/project"
+	"frontload/engine/project/projecttest"
 	"frontload/model"
 	"frontload/model/format"
-	"frontload/model/project"
-	"frontload/model/project/projecttest"
 )
 
 // A subject is a collected copy of a real project, and the built program to try on it.

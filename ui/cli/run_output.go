@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frontload/engine/project"
+	"frontload/engine/project/runner"
 	"frontload/model"
 	"frontload/model/format"
-	"frontload/model/project"
-	"frontload/model/project/runner"
 	"frontload/ui/theme"
 )
 

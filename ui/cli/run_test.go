@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"frontload/engine/project/projecttest"
 	"frontload/model/format"
-	"frontload/model/project/projecttest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"frontload/model/project/changes"
+	"frontload/engine/project/changes"
 )
 
 // reasons returns those that are not zero, by test name.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 // A session runs a package's tests through the driver. Fuzz seeds, which only the testing

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 // A Dependence says how a test's outcome hangs on the order.

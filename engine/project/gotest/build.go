@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 //go:embed driver.go.txt

@@ -21,7 +21,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 // A Runner runs the tests of a module or workspace.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 type junitSuite struct {

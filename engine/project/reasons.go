@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"frontload/engine/project/changes"
 	"frontload/model"
-	"frontload/model/project/changes"
 )
 
 // A Reason is why a test goes early. A test may have several; the zero value is none.

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"frontload/engine/project/gotest"
+	"frontload/engine/project/pytest"
+	"frontload/engine/project/runner"
 	"frontload/model/format"
-	"frontload/model/project/gotest"
-	"frontload/model/project/pytest"
-	"frontload/model/project/runner"
 )
 
 // The values of model.Project.Runner.

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"frontload/engine/project/runner"
 	"frontload/model"
-	"frontload/model/project/runner"
 )
 
 // A Plan is a project's tests as they are now, with what is known of them. Close it.

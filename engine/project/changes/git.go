@@ -7,7 +7,7 @@ import (
 
 	"github.com/sourcegraph/go-diff/diff"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 // A history is how the working tree differs from a revision.

@@ -6,9 +6,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"frontload/engine/project/runner"
 	"frontload/model"
 	"frontload/model/modeltest"
-	"frontload/model/project/runner"
 )
 
 func TestArrange(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"frontload/engine/project/runner"
 	"frontload/model/format"
-	"frontload/model/project/runner"
 )
 
 //go:embed frontload_worker.py

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"frontload/engine/project/projecttest"
+	"frontload/engine/project/runner"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/model/modeltest"
-	"frontload/model/project/projecttest"
-	"frontload/model/project/runner"
 )
 
 func TestMain(m *testing.M) { modeltest.Main(m) }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"frontload/engine/project/runner"
 	"frontload/model"
-	"frontload/model/project/runner"
 )
 
 // RunOptions adjust Plan.Run.

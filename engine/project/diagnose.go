@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 const (

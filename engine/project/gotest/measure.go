@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"frontload/model/project/runner"
+	"frontload/engine/project/runner"
 )
 
 const profileFile = "profile"

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"frontload/engine/project/runner"
 	"frontload/model"
-	"frontload/model/project/runner"
 )
 
 const (

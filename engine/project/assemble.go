@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"frontload/engine/project/changes"
+	"frontload/engine/project/runner"
 	"frontload/model"
-	"frontload/model/project/changes"
-	"frontload/model/project/runner"
 )
 
 // assemble makes a suite of what the surveys measured.
