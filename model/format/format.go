@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -19,12 +18,6 @@ const (
 	SuiteFile = "frontload-suite.json"
 	PinsFile  = "frontload-pins.json"
 )
-
-// CacheDir returns frontload's folder in the user's cache. It may not exist yet.
-func CacheDir() (string, error) {
-	dir, err := os.UserCacheDir()
-	return filepath.Join(dir, "frontload"), err
-}
 
 // A reader knows one format by the start of a file. It has one of the two ways to read.
 type reader struct {

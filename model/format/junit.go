@@ -17,7 +17,8 @@ type junitCase struct {
 	suite   *junitSuite
 	origin  place
 	// report is the id of its file in a folder of reports.
-	report string
+	report  string
+	outcome Outcome
 }
 
 // A junitSuite is one <testsuite>. Its time includes set-up that its cases' times leave out.
@@ -42,6 +43,7 @@ func readJUnit(in *input) (*report, error) {
 		cases  []*junitCase
 		times  = timeCells{unit: second}
 		fields []*float64
+		last   = new(junitCase)
 	)
 	readTime := func(e *element, field *float64) {
 		if text := strings.TrimSpace(e.attr("time")); text != "" {
@@ -51,12 +53,24 @@ func readJUnit(in *input) (*report, error) {
 	}
 	err = d.walkXML(func(e *element) error {
 		suite := suites[e.depth]
+		if r.started == "" {
+			r.started = e.attr("timestamp")
+		}
 		switch string(e.name) {
+		case "failure", "error":
+			last.outcome = Failed
+		case "skipped":
+			if last.outcome != Failed {
+				last.outcome = Skipped
+			}
+		case "flakyFailure", "flakyError":
+			last.outcome = Flaky
 		case "testsuite":
 			suite = &junitSuite{name: e.attr("name"), file: cmp.Or(e.attr("file"), e.attr("filepath"))}
 			readTime(e, &suite.seconds)
 		case "testcase":
-			c := &junitCase{e.attr("classname"), e.attr("name"), cmp.Or(e.attr("file"), suite.file), math.NaN(), suite, d.at(e.offset), in.id}
+			c := &junitCase{e.attr("classname"), e.attr("name"), cmp.Or(e.attr("file"), suite.file), math.NaN(), suite, d.at(e.offset), in.id, Passed}
+			last = c
 			// pytest lists a module that it skips or cannot import as a case of no class.
 			if c.name != "" && (c.class != "" || !c.byPytest()) {
 				cases, suite.cases = append(cases, c), suite.cases+1

@@ -28,6 +28,7 @@ type report struct {
 	// unshared says that no line belongs to two contexts.
 	unshared bool
 	cases    []junitCase
+	started  string
 }
 
 // A record is the lines that one test covers. test is empty if the report does not name it.
