@@ -28,7 +28,7 @@ const (
 // Unlike Load it trusts the tracer, and returns an empty suite if no test covers anything.
 func ReadCoveragePy(ctx context.Context, path string) (*model.Suite, error) {
 	d := &draft{path: path}
-	err := withInput(ctx, path, nil, func(in *input) error {
+	err := withInput(ctx, path, nil, func(in *source) error {
 		r, err := readCoveragePy(in)
 		if err != nil || !r.contexts {
 			return err
@@ -38,13 +38,13 @@ func ReadCoveragePy(ctx context.Context, path string) (*model.Suite, error) {
 	return &d.Suite, err
 }
 
-func isSQLite(in *input) bool { return bytes.HasPrefix(in.head, []byte("SQLite format 3\x00")) }
+func isSQLite(in *source) bool { return bytes.HasPrefix(in.head, []byte("SQLite format 3\x00")) }
 
-func isCoveragePyJSON(in *input) bool {
+func isCoveragePyJSON(in *source) bool {
 	return isJSON(in) && bytes.Contains(in.head, []byte(`"meta"`)) && bytes.Contains(in.head, []byte(`"show_contexts"`))
 }
 
-func refuseCoveragePyJSON(*input, *draft) error {
+func refuseCoveragePyJSON(*source, *draft) error {
 	return errors.New("this is coverage.py's JSON; give its database instead, the .coverage file from: " + pytestCommand)
 }
 
@@ -69,7 +69,7 @@ type coverageDB struct {
 	seen map[[3]int64]bool
 }
 
-func readCoveragePy(in *input) (*report, error) {
+func readCoveragePy(in *source) (*report, error) {
 	path, err := filepath.Abs(in.path)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 
 // ReadFaults reads which of the suite's tests find which faults: pairs of test and fault, or a matrix.
 func ReadFaults(path string, suite *model.Suite) (faults *model.Coverage, err error) {
-	err = withInput(context.Background(), path, nil, func(in *input) error {
+	err = withInput(context.Background(), path, nil, func(in *source) error {
 		d := &draft{path: path}
 		if err := readAnyTable(in, d); err != nil {
 			return err

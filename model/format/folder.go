@@ -36,7 +36,7 @@ func (d *draft) readFolder(ctx context.Context, progress func(float64)) error {
 	if err != nil {
 		return err
 	}
-	reports, err := readReports(ctx, d.path, files, func(*input) bool { return true }, progress)
+	reports, err := readReports(ctx, d.path, files, func(*source) bool { return true }, progress)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func listFolder(folder string) (files []string, err error) {
 }
 
 // readReports reads those of a folder's files that are wanted reports, on all cores.
-func readReports(ctx context.Context, folder string, files []string, wanted func(*input) bool, progress func(float64)) ([]*report, error) {
+func readReports(ctx context.Context, folder string, files []string, wanted func(*source) bool, progress func(float64)) ([]*report, error) {
 	reports, errs := make([]*report, len(files)), make([]error, len(files))
 	var (
 		group  errgroup.Group
@@ -81,7 +81,7 @@ func readReports(ctx context.Context, folder string, files []string, wanted func
 	// Files start in order and none is cut short, so the first error is the same on any number of cores.
 	for i := 0; i < len(files) && !failed.Load() && ctx.Err() == nil; i++ {
 		group.Go(func() error {
-			errs[i] = withInput(ctx, files[i], nil, func(in *input) (err error) {
+			errs[i] = withInput(ctx, files[i], nil, func(in *source) (err error) {
 				if read := readerFor(in).report; read != nil && wanted(in) {
 					in.id = reportID(folder, in.path)
 					reports[i], err = read(in)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"frontload/model"
@@ -21,11 +22,11 @@ const (
 
 // A reader knows one format by the start of a file. It has one of the two ways to read.
 type reader struct {
-	match func(*input) bool
+	match func(*source) bool
 	// suite reads a file that holds a whole suite.
-	suite func(*input, *draft) error
+	suite func(*source, *draft) error
 	// report reads a tool's report, which may be one of many in a folder.
-	report func(*input) (*report, error)
+	report func(*source) (*report, error)
 }
 
 // readers are tried in order. What none of them matches is a table.
@@ -41,7 +42,7 @@ var readers = []reader{
 	{match: isGoProfile, suite: refuseGoProfile},
 }
 
-func readerFor(in *input) reader {
+func readerFor(in *source) reader {
 	for _, r := range readers {
 		if r.match(in) {
 			return r
@@ -93,7 +94,7 @@ func (d *draft) load(ctx context.Context, opt Options) (err error) {
 	return d.finish()
 }
 
-func (d *draft) readFile(in *input) error {
+func (d *draft) readFile(in *source) error {
 	reader := readerFor(in)
 	if reader.suite != nil {
 		return reader.suite(in, d)
@@ -109,7 +110,7 @@ func (d *draft) readFile(in *input) error {
 }
 
 // readAnyTable tells the three kinds of table apart.
-func readAnyTable(in *input, d *draft) error {
+func readAnyTable(in *source, d *draft) error {
 	t, err := newTable(in)
 	if err != nil {
 		return err
@@ -124,8 +125,21 @@ func readAnyTable(in *input, d *draft) error {
 	return readPairs(t, h, d)
 }
 
-func isGoProfile(in *input) bool { return bytes.HasPrefix(in.head, []byte("mode: ")) }
+func isGoProfile(in *source) bool { return bytes.HasPrefix(in.head, []byte("mode: ")) }
 
-func refuseGoProfile(*input, *draft) error {
+func refuseGoProfile(*source, *draft) error {
 	return errors.New("a Go cover profile has no per-test breakdown; run: frontload collect")
+}
+
+func readSuite(in *source, d *draft) error {
+	text, err := in.readAll()
+	if err != nil {
+		return err
+	}
+	s, err := ParseSuite(d.path, text)
+	if err != nil {
+		return err
+	}
+	d.Suite, d.listsAll, d.origins = *s, true, slices.Repeat([]place{{path: d.path}}, len(s.Tests))
+	return nil
 }

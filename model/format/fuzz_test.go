@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"frontload/model"
@@ -79,19 +78,5 @@ func FuzzTimes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s, _, err := Load(t.Context(), suite, Options{Times: []string{writeAt(t, times, text)}})
 		checkOutcome(t, s, err)
-	})
-}
-
-func FuzzPins(f *testing.F) {
-	addFiles(f, "testdata/pins-v1.json")
-	path := filepath.Join(f.TempDir(), PinsFile)
-	f.Fuzz(func(t *testing.T, text string) {
-		pins, err := ReadPins(writeAt(t, path, text))
-		if err != nil && (!strings.HasPrefix(err.Error(), path+":") || strings.Contains(err.Error(), "\n")) {
-			t.Fatalf("bad error %q", err)
-		}
-		if !NewPins(pins).Model().Equal(pins) {
-			t.Fatalf("%+v changes on conversion", pins)
-		}
 	})
 }

@@ -88,14 +88,14 @@ func (d *draft) gather(t *table, reader func(*gatherer) rowFunc) error {
 		})
 	}
 	wg.Wait()
-	if err := d.renumber(t.input, batches); err != nil {
+	if err := d.renumber(t.source, batches); err != nil {
 		return err
 	}
-	return d.join(t.input, batches)
+	return d.join(t.source, batches)
 }
 
 // renumber adds the batches' tests and requirements to the draft, and rewrites the batches in its numbers.
-func (d *draft) renumber(in *input, batches []*batch) error {
+func (d *draft) renumber(in *source, batches []*batch) error {
 	tests, requirements := newNames(), newNames()
 	for _, b := range batches {
 		if err := errors.Join(b.err, in.ctx.Err()); err != nil {
@@ -130,7 +130,7 @@ func (d *draft) renumber(in *input, batches []*batch) error {
 }
 
 // join gives each test its requirements. A test whose rows were together keeps them where they lie.
-func (d *draft) join(in *input, batches []*batch) error {
+func (d *draft) join(in *source, batches []*batch) error {
 	eachRun := func(visit func(test int32, covers []int32)) {
 		for _, b := range batches {
 			for i, r := range b.runs {

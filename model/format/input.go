@@ -7,47 +7,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"frontload/model/format/internal/input"
 )
 
-// A place is a line of a file, or the whole file if line is 0.
 type place struct {
 	path string
 	line int
 }
 
-func (p place) String() string {
-	if p.line == 0 {
-		return p.path
-	}
-	return fmt.Sprintf("%s:%d", p.path, p.line)
-}
+func (p place) String() string { return input.Place{Path: p.path, Line: p.line}.String() }
 
 func (p place) errorf(format string, args ...any) error { return p.wrap(fmt.Errorf(format, args...)) }
 
-// wrap says where err happened, unless it is nil or says so already.
-func (p place) wrap(err error) error {
-	if _, placed := errors.AsType[*placedError](err); placed || err == nil {
-		return err
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
-	return &placedError{p, err}
-}
-
-type placedError struct {
-	at  place
-	err error
-}
-
-func (e *placedError) Error() string { return fmt.Sprintf("%s: %v", e.at, e.err) }
-func (e *placedError) Unwrap() error { return e.err }
+func (p place) wrap(err error) error { return input.Place{Path: p.path, Line: p.line}.Wrap(err) }
 
 // quote shows a user's text in a message: escaped, and cut short if it is long.
 func quote[Text string | []byte](text Text) string {
@@ -61,7 +39,7 @@ func quote[Text string | []byte](text Text) string {
 const headSize = 64 << 10
 
 // An input is an open file, as text.
-type input struct {
+type source struct {
 	io.Reader
 	ctx  context.Context
 	path string
@@ -73,7 +51,7 @@ type input struct {
 }
 
 // readAll returns the whole text, with room for one more byte.
-func (in *input) readAll() ([]byte, error) {
+func (in *source) readAll() ([]byte, error) {
 	if in.size <= maxDocument {
 		text := bytes.NewBuffer(make([]byte, 0, in.size+bytes.MinRead))
 		if _, err := text.ReadFrom(io.LimitReader(in, maxDocument+1)); err != nil || text.Len() <= maxDocument {
@@ -83,15 +61,15 @@ func (in *input) readAll() ([]byte, error) {
 	return nil, fmt.Errorf("over the limit of %d MiB for a file of this kind", maxDocument>>20)
 }
 
-func (in *input) at(line int) place { return place{in.path, line} }
+func (in *source) at(line int) place { return place{in.path, line} }
 
 // withInput opens path for read. Reading fails once ctx ends. progress may be nil.
-func withInput(ctx context.Context, path string, progress func(float64), read func(*input) error) error {
-	in := &input{ctx: ctx, path: path}
+func withInput(ctx context.Context, path string, progress func(float64), read func(*source) error) error {
+	in := &source{ctx: ctx, path: path}
 	return in.at(0).wrap(in.use(progress, read))
 }
 
-func (in *input) use(progress func(float64), read func(*input) error) error {
+func (in *source) use(progress func(float64), read func(*source) error) error {
 	f, err := os.Open(in.path)
 	if err != nil {
 		return err

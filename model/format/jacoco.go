@@ -2,10 +2,10 @@ package format
 
 import "path"
 
-func isJaCoCo(in *input) bool { return rootIs(in, "report") }
+func isJaCoCo(in *source) bool { return rootIs(in, "report") }
 
 // readJaCoCo reads JaCoCo's XML. A line is covered if any of its instructions is.
-func readJaCoCo(in *input) (*report, error) {
+func readJaCoCo(in *source) (*report, error) {
 	r := &report{
 		format: "JaCoCo",
 		advice: "give a folder with a report for each test: java -jar jacococli.jar report TEST.exec --classfiles classes --xml cov/TEST.xml",

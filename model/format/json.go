@@ -14,7 +14,7 @@ import (
 // ReadJSON reads a JSON object into v. what names the kind of file, as in "pins file".
 // A "version" above newest is refused, and so is a key that v lacks: v needs a field for the version too.
 func ReadJSON(path, what string, newest int, v any) error {
-	return withInput(context.Background(), path, nil, func(in *input) error {
+	return withInput(context.Background(), path, nil, func(in *source) error {
 		text, err := in.readAll()
 		if err != nil {
 			return err
@@ -41,7 +41,7 @@ func WriteJSON(path string, v any) error {
 	})
 }
 
-func isJSON(in *input) bool { return bytes.HasPrefix(bytes.TrimSpace(in.head), []byte("{")) }
+func isJSON(in *source) bool { return bytes.HasPrefix(bytes.TrimSpace(in.head), []byte("{")) }
 
 func decodeJSON(path string, text []byte, what string, newest int, v any) error {
 	at := func(offset int64) place { return (&document{path: path, text: text}).at(max(0, int(offset))) }

@@ -28,10 +28,10 @@ type junitSuite struct {
 	cases      int
 }
 
-func isJUnit(in *input) bool { return rootIs(in, "testsuites", "testsuite") }
+func isJUnit(in *source) bool { return rootIs(in, "testsuites", "testsuite") }
 
 // readJUnit reads the times in a JUnit report.
-func readJUnit(in *input) (*report, error) {
+func readJUnit(in *source) (*report, error) {
 	r := &report{path: in.path}
 	d, err := readXML(in)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-func isLCOV(in *input) bool {
+func isLCOV(in *source) bool {
 	for line := range bytes.Lines(in.head) {
 		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
 			return bytes.HasPrefix(line, []byte("TN:")) || bytes.HasPrefix(line, []byte("SF:"))
@@ -18,7 +18,7 @@ func isLCOV(in *input) bool {
 }
 
 // readLCOV reads the lines in a tracefile, with a record for each test name.
-func readLCOV(in *input) (*report, error) {
+func readLCOV(in *source) (*report, error) {
 	r := &report{
 		path: in.path, id: in.id, format: "LCOV",
 		advice: "give a folder with a tracefile for each test, as from: lcov --capture -d build -o cov/TEST.info, " +

@@ -12,7 +12,7 @@ import (
 
 // ReadOrder reads test ids, one a line. The order may leave tests out.
 func ReadOrder(path string, suite *model.Suite) (order model.Order, err error) {
-	err = withInput(context.Background(), path, nil, func(in *input) error {
+	err = withInput(context.Background(), path, nil, func(in *source) error {
 		text, err := in.readAll()
 		if err != nil {
 			return err

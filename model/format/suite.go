@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"frontload/model"
+	"frontload/model/format/internal/input"
 )
 
 const suiteVersion = 1
@@ -135,73 +136,69 @@ func eachStretch(packed []byte, requirements int, visit func(from, to int32)) (o
 
 // ParseSuite reads the text of a suite file. name stands for its path in errors.
 func ParseSuite(name string, text []byte) (*model.Suite, error) {
-	d := &draft{path: name}
-	if err := d.parseSuite(text); err != nil {
+	var file suiteFile
+	if err := decodeJSON(name, text, "suite file", suiteVersion, &file); err != nil {
 		return nil, err
 	}
-	return &d.Suite, nil
-}
-
-func readSuite(in *input, d *draft) error {
-	text, err := in.readAll()
-	if err != nil {
-		return err
-	}
-	return d.parseSuite(text)
-}
-
-func (d *draft) parseSuite(text []byte) error {
-	var file suiteFile
-	if err := decodeJSON(d.path, text, "suite file", suiteVersion, &file); err != nil {
-		return err
-	}
-	d.Suite = model.Suite{Name: file.Name, Unit: file.Unit, Untimed: file.Untimed, Project: file.Project}
-	d.listsAll = true
+	l := &input.Listing{Suite: model.Suite{Name: file.Name, Unit: file.Unit, Untimed: file.Untimed, Project: file.Project}}
 	for _, g := range file.Requirements {
-		if err := d.addGroup(g); err != nil {
-			return place{path: d.path}.wrap(err)
+		if err := addGroup(&l.Suite, g); err != nil {
+			return nil, input.Place{Path: name}.Wrap(err)
 		}
 	}
 	// The decoder tells no lines, so each test is found by its key.
-	doc, offset := document{path: d.path, text: text}, max(0, bytes.LastIndex(text, []byte(`"tests":`)))
+	doc, offset := input.Document{Path: name, Text: text}, max(0, bytes.LastIndex(text, []byte(`"tests":`)))
 	pairs := 0
 	for _, t := range file.Tests {
 		offset += bytes.Index(text[offset:], []byte(`"id"`)) + 1
-		origin := doc.at(offset)
-		if !eachStretch(t.Covers, len(d.Requirements), func(from, to int32) { pairs += int(to - from) }) {
-			return origin.errorf("the coverage of the test %s is damaged", quote(t.ID))
+		origin := doc.At(offset)
+		if !eachStretch(t.Covers, len(l.Requirements), func(from, to int32) { pairs += int(to - from) }) {
+			return nil, origin.Errorf("the coverage of the test %s is damaged", input.Quote(t.ID))
 		}
 		if t.Seconds < 0 {
-			return origin.errorf("the time of the test %s is negative", quote(t.ID))
+			return nil, origin.Errorf("the time of the test %s is negative", input.Quote(t.ID))
 		}
-		err := d.addTest(model.Test{ID: t.ID, Seconds: t.Seconds, Note: t.Note}, origin)
-		if err := cmp.Or(err, checkSize(0, len(d.Requirements), pairs)); err != nil {
-			return origin.wrap(err)
+		err := l.Add(model.Test{ID: t.ID, Seconds: t.Seconds, Note: t.Note}, origin)
+		if err := cmp.Or(err, input.CheckSize(0, len(l.Requirements), pairs)); err != nil {
+			return nil, origin.Wrap(err)
 		}
 	}
 	covers := make([]int32, 0, pairs)
 	for i, t := range file.Tests {
-		eachStretch(t.Covers, len(d.Requirements), func(from, to int32) {
+		eachStretch(t.Covers, len(l.Requirements), func(from, to int32) {
 			for r := from; r < to; r++ {
 				covers = append(covers, r)
 			}
 		})
-		d.Tests[i].Covers, covers = slices.Clip(covers), covers[len(covers):]
+		l.Tests[i].Covers, covers = slices.Clip(covers), covers[len(covers):]
 	}
-	d.dropUncovered()
-	return d.checkRepeats()
+	l.DropUncovered()
+	if err := cmp.Or(l.CheckRepeats(), l.Check(name)); err != nil {
+		return nil, err
+	}
+	return &l.Suite, nil
 }
 
-func (d *draft) addGroup(g requirementGroup) error {
+func addGroup(s *model.Suite, g requirementGroup) error {
 	if g.Ends == nil {
 		g.Ends = g.Lines
 	}
 	n := max(len(g.Names), len(g.Lines))
 	if len(g.Names) != n && g.Names != nil || len(g.Lines) != n && g.Lines != nil || len(g.Ends) != n && g.Ends != nil {
-		return fmt.Errorf("the lists of requirements in %s differ in length", quote(g.File))
+		return fmt.Errorf("the lists of requirements in %s differ in length", input.Quote(g.File))
 	}
 	for i := range n {
-		d.Requirements = append(d.Requirements, model.Requirement{Name: cell(g.Names, i), File: g.File, Line: cell(g.Lines, i), EndLine: cell(g.Ends, i)})
+		r := model.Requirement{File: g.File}
+		if g.Names != nil {
+			r.Name = g.Names[i]
+		}
+		if g.Lines != nil {
+			r.Line = g.Lines[i]
+		}
+		if g.Ends != nil {
+			r.EndLine = g.Ends[i]
+		}
+		s.Requirements = append(s.Requirements, r)
 	}
 	return nil
 }

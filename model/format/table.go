@@ -15,7 +15,7 @@ const (
 
 // A table is delimited text, read in blocks of whole rows so that cores can share the work.
 type table struct {
-	*input
+	*source
 	dialect
 	// sample holds the first rows that are not empty.
 	sample []row
@@ -44,7 +44,7 @@ func cell[T any](cells []T, i int) (c T) {
 // included. It skips a title and empty rows, and pads each row to the width of the first.
 // An error from row comes back with the file and line before it.
 func ReadTable(path string, row func(line int, cells []string) error) error {
-	return withInput(context.Background(), path, nil, func(in *input) error {
+	return withInput(context.Background(), path, nil, func(in *source) error {
 		t, err := newTable(in)
 		if err != nil {
 			return err
@@ -68,11 +68,11 @@ func texts(cells [][]byte, width int) []string {
 	return texts
 }
 
-func newTable(in *input) (*table, error) {
+func newTable(in *source) (*table, error) {
 	if bytes.IndexByte(in.head, 0) >= 0 {
 		return nil, errors.New("not text, or UTF-16 with no byte-order mark; save a spreadsheet as CSV in UTF-8")
 	}
-	t := &table{input: in, dialect: sniff(in.head), line: 1}
+	t := &table{source: in, dialect: sniff(in.head), line: 1}
 	var err error
 	if t.first, err = t.next(nil); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err

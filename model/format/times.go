@@ -68,7 +68,7 @@ func (d *draft) readTimes(ctx context.Context, path string) (listed []timing, ca
 		})
 	}
 	for _, file := range files {
-		err := withInput(ctx, file, nil, func(in *input) error {
+		err := withInput(ctx, file, nil, func(in *source) error {
 			if !isXML(in) {
 				timings, err := d.readTimeTable(in)
 				listed = append(listed, timings...)
@@ -117,7 +117,7 @@ func (d *draft) findTimeTable() {
 	}
 }
 
-func (d *draft) readTimeTable(in *input) ([]timing, error) {
+func (d *draft) readTimeTable(in *source) ([]timing, error) {
 	t, err := newTable(in)
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func (e *element) raw(name string) []byte {
 
 func (e *element) attr(name string) string { return html.UnescapeString(string(e.raw(name))) }
 
-func readXML(in *input) (*document, error) {
+func readXML(in *source) (*document, error) {
 	text, err := in.readAll()
 	if err != nil {
 		return nil, err
@@ -103,14 +103,14 @@ func (d *document) walkXML(visit func(*element) error) error {
 	return d.at(source.Offset()).wrap(err)
 }
 
-func isXML(in *input) bool {
+func isXML(in *source) bool {
 	head := bytes.TrimSpace(in.head)
 	return bytes.HasPrefix(head, []byte("<?xml")) || bytes.HasPrefix(head, []byte("<!")) ||
 		rootIs(in, "testsuites", "testsuite", "report", "coverage")
 }
 
 // rootIs reports whether the input is XML with one of these root elements.
-func rootIs(in *input, names ...string) (is bool) {
+func rootIs(in *source, names ...string) (is bool) {
 	if !bytes.HasPrefix(bytes.TrimSpace(in.head), []byte("<")) {
 		return false
 	}
@@ -123,7 +123,7 @@ func rootIs(in *input, names ...string) (is bool) {
 	return is
 }
 
-func refuseXML(in *input, _ *draft) error {
+func refuseXML(in *source, _ *draft) error {
 	d, err := readXML(in)
 	if err != nil {
 		return err
@@ -134,7 +134,7 @@ func refuseXML(in *input, _ *draft) error {
 }
 
 // readXMLCoverage reads a report of one test, whose lines visit adds to the record.
-func readXMLCoverage(in *input, r *report, visit func(*element, *record) error) (*report, error) {
+func readXMLCoverage(in *source, r *report, visit func(*element, *record) error) (*report, error) {
 	d, err := readXML(in)
 	if err != nil {
 		return nil, err
