@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
 
 	"frontload/model"
 )
@@ -16,7 +17,7 @@ type Method struct {
 	Meaning string
 	// Settings lists the method's own settings; see also Common.
 	Settings []*Setting
-	// Steps is how long it runs when neither generations nor a time limit is set.
+	// Steps is how long it runs when the settings give no budget.
 	// Zero means until it stops by itself.
 	Steps int
 	// Deterministic says that the seed makes no difference.
@@ -36,6 +37,7 @@ type Algorithm interface {
 	// Step does one generation. If ctx is cancelled it may return ctx's error early,
 	// and must then leave things so that later steps give what they would have given.
 	// A step that does not watch ctx takes a few milliseconds at most.
+	// A step ends early, and counts, once Progress.EvaluationsLeft is zero.
 	Step(ctx context.Context) error
 	// Report returns the live record of progress. Embedding Progress provides it.
 	Report() *Progress
@@ -54,16 +56,20 @@ type Adopter interface {
 	Adopt(order model.Order)
 }
 
-// A Gauger shows its inner state.
-type Gauger interface {
-	Gauges() []Gauge
+// A Rescorer takes another objective over the same tests mid-run, such as new weights or another metric,
+// and keeps its state. Other algorithms are started again from the best order. Otherwise it is as an Adjuster.
+type Rescorer interface {
+	Rescore(p *model.Problem, s Settings) error
 }
 
-// A Gauge is one labelled reading, drawn as a bar.
-type Gauge struct {
-	Label, Text string
-	// Fill is from 0 to 1.
-	Fill float64
+// A Copier can be saved between steps, which makes rewinding quick. Any other algorithm is rewound
+// by running it again from its start.
+type Copier interface {
+	// Copy returns an algorithm whose steps give exactly what this one's would. The two share nothing
+	// that either changes. Progress.Copy does its part. Copy is not called after a step that was cut short.
+	Copy() Algorithm
+	// Bytes estimates the memory that a copy takes.
+	Bytes() int
 }
 
 // A Stop is the reason why a search ended. It is empty while the search runs.
@@ -73,6 +79,7 @@ type Stop string
 const (
 	StopStagnancy   Stop = "stagnancy"
 	StopGenerations Stop = "generations"
+	StopEvaluations Stop = "evaluations"
 	StopTime        Stop = "time"
 	StopTarget      Stop = "target"
 	StopOptimal     Stop = "optimal"   // the order is proven optimal
@@ -89,8 +96,11 @@ type Progress struct {
 	// Mean and Worst are losses among the orders of the last step, where Spread is set.
 	Mean, Worst float64
 	Spread      bool
-	// Evaluations counts the orders and moves scored.
+	// Evaluations counts the orders bred or built and the moves tried, even where a score is reused.
 	Evaluations int64
+	// EvaluationLimit, if not zero, is the count at which the step under way should end. The search sets it
+	// before each step. Algorithms read it through EvaluationsLeft.
+	EvaluationLimit int64
 	// Floor, where Bounded is set, is a loss that no order goes below, with or without pins.
 	// The ceiling is 1 - Floor.
 	Floor   float64
@@ -102,6 +112,21 @@ type Progress struct {
 
 // Report returns p.
 func (p *Progress) Report() *Progress { return p }
+
+// Copy returns a copy that has a best order of its own.
+func (p *Progress) Copy() Progress {
+	q := *p
+	q.Best = slices.Clone(p.Best)
+	return q
+}
+
+// EvaluationsLeft returns how many more evaluations the step under way may make. A step begins with at least one.
+func (p *Progress) EvaluationsLeft() int64 {
+	if p.EvaluationLimit == 0 {
+		return math.MaxInt64
+	}
+	return max(0, p.EvaluationLimit-p.Evaluations)
+}
 
 // Offer keeps a copy of order if it is the first or the best so far, and reports whether it did.
 func (p *Progress) Offer(order model.Order, loss float64) bool {

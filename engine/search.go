@@ -21,10 +21,7 @@ type Search struct {
 	Elapsed time.Duration
 	Stop    Stop
 
-	// Limits count from the last change, which is how a change wakes a finished search.
-	lastGeneration, stagnancy int
-	deadline                  time.Duration
-	targetLoss                float64
+	limits limits
 }
 
 // Start returns a search at generation 0.
@@ -35,132 +32,130 @@ func Start(ctx context.Context, m *Method, p *model.Problem, settings Settings) 
 		return nil, err
 	}
 	s := &Search{Method: m, Problem: p, Settings: settings, Algorithm: algorithm}
-	s.wake()
+	s.limits = s.newLimits(0) // what it took to make generation 0 comes out of the budget
 	s.Elapsed = time.Since(began)
-	s.Stop = s.reason()
+	s.Stop = s.stopReason()
 	return s, nil
+}
+
+// Solve runs a search from start to end. Cancelling ctx yields the best order so far.
+func Solve(
+	ctx context.Context, m *Method, p *model.Problem, settings Settings, watchers ...func(*Search),
+) (*Search, error) {
+	s, err := Start(context.WithoutCancel(ctx), m, p, settings)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.Run(ctx, watchers...)
 }
 
 // Progress returns the algorithm's live record.
 func (s *Search) Progress() *Progress { return s.Algorithm.Report() }
 
-// Endless reports whether only an interrupt or a target would end a search with these settings.
-func (m *Method) Endless(s Settings) bool {
-	return m.Steps == 0 && slices.Contains(m.Settings, Stagnancy) &&
-		s.Int(Stagnancy) == 0 && s.Int(Generations) == 0 && s.Duration(TimeLimit) == 0
-}
-
-func (s *Search) wake() {
-	s.Stop, s.Stagnant = s.Progress().Stop, 0
-	s.lastGeneration, s.stagnancy, s.deadline, s.targetLoss = 0, 0, 0, -1
-	steps, limit := s.Settings.Int(Generations), s.Settings.Duration(TimeLimit)
-	if limit > 0 {
-		s.deadline = s.Elapsed + limit
-	} else if steps == 0 {
-		steps = s.Method.Steps
-	}
-	if steps > 0 {
-		s.lastGeneration = s.Generation + steps
-	}
-	if slices.Contains(s.Method.Settings, Stagnancy) {
-		s.stagnancy = s.Settings.Int(Stagnancy)
-	}
-	if target := s.Settings.Float(Target); target > 0 {
-		s.targetLoss = 1 - target + 1e-15
-	}
-}
-
-func (s *Search) reason() Stop {
-	switch p := s.Progress(); {
-	case p.Stop != "":
-		return p.Stop
-	case p.Best == nil:
-		return ""
-	case p.Loss <= s.targetLoss:
-		return StopTarget
-	case s.lastGeneration > 0 && s.Generation >= s.lastGeneration:
-		return StopGenerations
-	case s.stagnancy > 0 && s.Stagnant >= s.stagnancy:
-		return StopStagnancy
-	case s.deadline > 0 && s.Elapsed >= s.deadline:
-		return StopTime
-	}
-	return ""
-}
-
 // Step takes one step and applies the stop rules. A step that ctx cuts short does not count.
+// A search that has met a stop rule can still be stepped, unless the algorithm itself has ended.
 func (s *Search) Step(ctx context.Context) error {
 	p := s.Progress()
 	if p.Stop != "" {
 		return nil
 	}
-	began, had, before := time.Now(), p.Best != nil, p.Loss
+	p.EvaluationLimit = 0
+	if p.Evaluations < s.limits.evaluations {
+		p.EvaluationLimit = s.limits.evaluations
+	}
+	hadBest, formerLoss := p.Best != nil, p.Loss
+	began := time.Now()
 	err := s.Algorithm.Step(ctx)
 	s.Elapsed += time.Since(began)
 	if err != nil {
 		return err
 	}
 	s.Generation++
-	if s.Stagnant++; !had || p.Loss < before {
+	s.Stagnant++
+	if !hadBest || p.Loss < formerLoss {
 		s.Stagnant = 0
 	}
-	s.Stop = s.reason()
+	s.Stop = s.stopReason()
 	return nil
 }
 
-// Run steps until the search stops or ctx is cancelled. It calls any watchers after each step.
-func (s *Search) Run(ctx context.Context, watchers ...func(*Search)) {
+// Run steps until the search stops or ctx is cancelled, which is no error. It calls any watchers after each step.
+func (s *Search) Run(ctx context.Context, watchers ...func(*Search)) error {
 	limited := ctx
-	if s.deadline > 0 {
+	if s.limits.elapsed > 0 {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, s.deadline-s.Elapsed)
+		limited, cancel = context.WithTimeout(ctx, s.limits.elapsed-s.Elapsed)
 		defer cancel()
 	}
-	for s.Stop == "" {
-		switch {
-		case ctx.Err() != nil:
-			s.Stop = StopInterrupted
-		case limited.Err() != nil:
-			s.Stop = StopTime
-		case s.Step(limited) == nil:
-			for _, watch := range watchers {
-				watch(s)
+	for s.Stop == "" && limited.Err() == nil {
+		if err := s.Step(limited); err != nil {
+			if limited.Err() == nil {
+				return err
 			}
+			break
+		}
+		for _, watch := range watchers {
+			watch(s)
 		}
 	}
+	switch {
+	case s.Stop != "":
+	case ctx.Err() != nil:
+		s.Stop = StopInterrupted
+	default:
+		s.Stop = StopTime
+	}
+	return nil
 }
 
-// Change switches to another method, other settings or other pins, carries the best
-// order over and wakes the search. After an error nothing has changed.
+// Change switches to another method, other settings or another problem over the same tests. It carries
+// the best order over and wakes the search. After an error nothing has changed.
 func (s *Search) Change(ctx context.Context, m *Method, p *model.Problem, settings Settings) error {
-	progress := s.Progress()
 	var best model.Order
-	if progress.Best != nil {
-		best = p.Layout.Repaired(progress.Best)
+	if s.Progress().Best != nil {
+		best = p.Layout.Repaired(s.Progress().Best)
 	}
-	if adjuster, ok := s.Algorithm.(Adjuster); ok && m == s.Method {
+	if adjust := s.adjustment(m, p); adjust != nil {
+		progress := s.Progress()
 		former := *progress
-		if progress.Stop = ""; p != s.Problem && best != nil {
+		progress.Stop = ""
+		if p != s.Problem && best != nil {
 			progress.Best, progress.Loss = best, p.Loss(best)
 		}
-		if err := adjuster.Adjust(p, settings); err != nil {
+		if err := adjust(p, settings); err != nil {
 			*progress = former
 			return err
 		}
-		best = nil
-	} else {
-		algorithm, err := m.New(ctx, p, settings)
-		if err != nil {
-			return err
-		}
-		algorithm.Report().Evaluations += progress.Evaluations
-		s.Algorithm = algorithm
+		s.Problem, s.Settings = p, settings
+		s.wake()
+		return nil
 	}
-	s.Method, s.Problem, s.Settings = m, p, settings
-	if _, ok := s.Algorithm.(Adopter); ok && best != nil {
+	algorithm, err := m.New(ctx, p, settings)
+	if err != nil {
+		return err
+	}
+	spent := s.Progress().Evaluations
+	algorithm.Report().Evaluations += spent
+	s.Method, s.Problem, s.Settings, s.Algorithm = m, p, settings, algorithm
+	if best != nil {
 		s.Adopt(best)
 	}
 	s.wake()
+	return nil
+}
+
+// adjustment returns the function by which the algorithm takes a change and keeps its state, or nil if it cannot.
+func (s *Search) adjustment(m *Method, p *model.Problem) func(*model.Problem, Settings) error {
+	if m != s.Method {
+		return nil
+	}
+	sameObjective := p.Coverage == s.Problem.Coverage && slices.Equal(p.Cost, s.Problem.Cost)
+	if adjuster, ok := s.Algorithm.(Adjuster); ok && sameObjective {
+		return adjuster.Adjust
+	}
+	if rescorer, ok := s.Algorithm.(Rescorer); ok {
+		return rescorer.Rescore
+	}
 	return nil
 }
 
@@ -177,6 +172,17 @@ func (s *Search) Adopt(order model.Order) bool {
 	return ok
 }
 
+// Copy returns a search that goes on exactly as this one would, or nil if the algorithm is not a Copier.
+func (s *Search) Copy() *Search {
+	copier, ok := s.Algorithm.(Copier)
+	if !ok {
+		return nil
+	}
+	twin := *s
+	twin.Algorithm = copier.Copy()
+	return &twin
+}
+
 // Order returns the order to hand out: a copy of the best, finished as the method asks.
 // A search that found nothing yet gives the original order under the pins.
 func (s *Search) Order() model.Order {
@@ -188,13 +194,4 @@ func (s *Search) Order() model.Order {
 		return s.Method.Finish(s.Problem, best)
 	}
 	return best
-}
-
-// Solve runs a search from start to end. Cancelling ctx yields the best order so far.
-func Solve(ctx context.Context, m *Method, p *model.Problem, settings Settings, watchers ...func(*Search)) (*Search, error) {
-	s, err := Start(context.WithoutCancel(ctx), m, p, settings)
-	if err == nil {
-		s.Run(ctx, watchers...)
-	}
-	return s, err
 }

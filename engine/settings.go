@@ -149,12 +149,22 @@ func (s Settings) Duration(setting *Setting) time.Duration {
 	return d
 }
 
+// Budgeted reports whether the settings limit a search's generations, evaluations or time.
+// Such a limit takes the place of the method's own allowance.
+func (s Settings) Budgeted() bool {
+	return s.Int(Generations) > 0 || s.Int(Evaluations) > 0 || s.Duration(TimeLimit) > 0
+}
+
 // The settings of every search.
 var (
 	Seed        = Int("seed", "the same seed gives the same run", 1, 0, math.MaxInt64)
-	Generations = Int("generations", "stop after this many steps (0: the algorithm decides)", 0, 0, 1e15, 0, 50, 100, 200, 400, 1000, 10000)
-	Target      = Float("target", "stop once the score reaches this (0: off)", 0, 0, 1, 0, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
-	TimeLimit   = &Setting{
+	Generations = Int("generations", "stop after this many steps (0: the algorithm decides)",
+		0, 0, 1e15, 0, 50, 100, 200, 400, 1000, 10_000)
+	Evaluations = Int("evaluations", "stop after this many orders bred or moves tried (0: off)",
+		0, 0, 1e15, 0, 1000, 3000, 10_000, 30_000, 100_000, 1_000_000)
+	Target = Float("target", "stop once the score reaches this (0: off)",
+		0, 0, 1, 0, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
+	TimeLimit = &Setting{
 		Name: "time-limit", Meaning: "stop after searching this long (0s: off)", Default: "0s",
 		Range: "a length of time such as 500ms or 2m", Choices: []string{"0s", "100ms", "1s", "10s", "1m0s"},
 		Canonical: func(text string) (string, bool) {
@@ -163,8 +173,9 @@ var (
 		},
 	}
 	// Stagnancy applies to the methods that list it.
-	Stagnancy = Int("stagnancy", "stop after this many generations with no new best (0: off)", 40, 0, 1e15, 0, 10, 20, 30, 40, 100, 300, 1000)
+	Stagnancy = Int("stagnancy", "stop after this many generations with no new best (0: off)",
+		40, 0, 1e15, 0, 10, 20, 30, 40, 100, 300, 1000)
 
 	// Common lists the settings that apply to every method.
-	Common = []*Setting{Generations, TimeLimit, Target, Seed}
+	Common = []*Setting{Generations, Evaluations, TimeLimit, Target, Seed}
 )

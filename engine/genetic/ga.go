@@ -100,6 +100,13 @@ func (g *GA) resize(ctx context.Context) error {
 // the population up with the elites and with survivors drawn at random.
 func (g *GA) Step(ctx context.Context) error {
 	g.replayable = false
+	if left := g.EvaluationsLeft(); left < int64(g.children) {
+		children, spare := g.children, slices.Clone(g.nursery[left:])
+		g.children, g.nursery = int(left), g.nursery[:left]
+		defer func() {
+			g.children, g.nursery, g.replayable = children, append(g.nursery, spare...), false
+		}()
+	}
 	pairs := (g.children + 1) / 2
 	g.parents = slices.Grow(g.parents[:0], 2*pairs)[:2*pairs]
 	g.choose(&g.draw, g.rng, g.population, g.parents)
@@ -167,6 +174,7 @@ func (g *GA) breed(w *workbench, rng engine.Rand, population []*individual, pair
 
 // score makes x obey the pins and works out its loss, unless its head is a parent's.
 func (g *GA) score(w *workbench, x *individual, parents ...*individual) {
+	w.evaluations++
 	w.placer.RepairFree(x.genes)
 	for _, parent := range parents {
 		if slices.Equal(x.genes[:parent.head], parent.genes[:parent.head]) {
@@ -176,7 +184,6 @@ func (g *GA) score(w *workbench, x *individual, parents ...*individual) {
 	}
 	x.loss, x.head = g.crew.scorer.Score(w.set, g.problem.Layout.Expand(w.whole, x.genes))
 	x.head = g.problem.Layout.FreeAmong(x.head)
-	w.evaluations++
 }
 
 // rank sorts the population and reports on it.
@@ -232,3 +239,6 @@ func (g *GA) Adopt(order model.Order) {
 	g.replayable = false
 	g.rank()
 }
+
+// Rescore keeps the population under another objective.
+func (g *GA) Rescore(p *model.Problem, s engine.Settings) error { return g.Adjust(p, s) }

@@ -103,7 +103,7 @@ func ReadSaved(path string) (*Saved, error) {
 	if s.Faults, err = faultsOf(file.Faults, len(suite.Tests)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var c Change
+	c := Change{Setup: Setup{Settings: version1Defaults}}
 	for i, record := range file.Changes {
 		if c, err = record.after(c, suite); err != nil {
 			return nil, fmt.Errorf("%s: change %d: %w", path, i, err)
