@@ -7,26 +7,36 @@ import (
 
 // These methods return changed copies of the pins, which may clash: Resolve says.
 
-func setOf(ids []string) func(id string) bool {
+func setOf(ids []string) map[string]bool {
 	set := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		set[id] = true
 	}
-	return func(id string) bool { return set[id] }
+	return set
 }
 
 // Loosened drops the pins that fix the tests' positions.
 func (p Pins) Loosened(ids []string) Pins {
 	q, among := p.Clone(), setOf(ids)
-	q.First, q.Last = slices.DeleteFunc(q.First, among), slices.DeleteFunc(q.Last, among)
-	maps.DeleteFunc(q.At, func(_ int, id string) bool { return among(id) })
+	dropped := func(id string) bool { return among[id] }
+	for i, pattern := range q.Patterns {
+		list := p.First
+		if pattern.Last {
+			list = p.Last
+		}
+		ahead := slices.Clone(list[:min(pattern.Index, len(list))])
+		q.Patterns[i].Index = len(slices.DeleteFunc(ahead, dropped))
+	}
+	q.First = slices.DeleteFunc(q.First, dropped)
+	q.Last = slices.DeleteFunc(q.Last, dropped)
+	maps.DeleteFunc(q.At, func(_ int, id string) bool { return among[id] })
 	return q
 }
 
 // Without drops every pin that names one of the tests.
 func (p Pins) Without(ids []string) Pins {
 	q, among := p.Loosened(ids), setOf(ids)
-	q.Before = slices.DeleteFunc(q.Before, func(pair [2]string) bool { return among(pair[0]) || among(pair[1]) })
+	q.Before = slices.DeleteFunc(q.Before, func(pair [2]string) bool { return among[pair[0]] || among[pair[1]] })
 	return q
 }
 
@@ -41,6 +51,60 @@ func (p Pins) WithFirst(ids []string) Pins {
 func (p Pins) WithLast(ids []string) Pins {
 	q := p.Loosened(ids)
 	q.Last = slices.Concat(ids, q.Last)
+	q.shiftPatterns(true, len(ids))
+	return q
+}
+
+// WithOutermost pins tests ahead of all that are pinned first, and others behind all that are pinned last.
+func (p Pins) WithOutermost(first, last []string) Pins {
+	q := p.Clone()
+	q.First = slices.Concat(first, q.First)
+	q.Last = slices.Concat(q.Last, last)
+	q.shiftPatterns(false, len(first))
+	return q
+}
+
+// shiftPatterns keeps the patterns of one list in their places, after ids were put at its start.
+func (p Pins) shiftPatterns(last bool, ids int) {
+	for i := range p.Patterns {
+		if p.Patterns[i].Last == last {
+			p.Patterns[i].Index += ids
+		}
+	}
+}
+
+// WithPattern pins the tests that match a regular expression to the top or the end, as WithFirst and WithLast do.
+func (p Pins) WithPattern(match, why string, last bool) Pins {
+	q := p.WithoutPattern(match)
+	if last {
+		q.Patterns = slices.Insert(q.Patterns, 0, Pattern{Match: match, Why: why, Last: true})
+	} else {
+		q.Patterns = append(q.Patterns, Pattern{Match: match, Why: why, Index: len(q.First)})
+	}
+	return q
+}
+
+// WithoutPattern drops a pattern.
+func (p Pins) WithoutPattern(match string) Pins {
+	q := p.Clone()
+	q.Patterns = slices.DeleteFunc(q.Patterns, func(pattern Pattern) bool { return pattern.Match == match })
+	return q
+}
+
+// WithWeight gives a place a weight.
+func (p Pins) WithWeight(place Place, weight float64) Pins {
+	q := p.Clone()
+	if q.Weights == nil {
+		q.Weights = Weights{}
+	}
+	q.Weights[place] = weight
+	return q
+}
+
+// WithoutWeight drops a place's weight, so that it takes that of the file or folder around it.
+func (p Pins) WithoutWeight(place Place) Pins {
+	q := p.Clone()
+	delete(q.Weights, place)
 	return q
 }
 
@@ -56,7 +120,7 @@ func (p Pins) WithAt(ids []string, positions []int) Pins {
 // WithBefore makes tests run before another.
 func (p Pins) WithBefore(ids []string, then string) Pins {
 	q, among := p.Clone(), setOf(ids)
-	q.Before = slices.DeleteFunc(q.Before, func(pair [2]string) bool { return pair[1] == then && among(pair[0]) })
+	q.Before = slices.DeleteFunc(q.Before, func(pair [2]string) bool { return pair[1] == then && among[pair[0]] })
 	for _, id := range ids {
 		q.Before = append(q.Before, [2]string{id, then})
 	}
@@ -66,7 +130,7 @@ func (p Pins) WithBefore(ids []string, then string) Pins {
 // Moved pins tests one place up (step -1) or down (step 1) from where order has them.
 // order obeys the pins, whose layout is l. A fixed test in the way changes places with
 // a fixed test that moves, and is passed by a free one.
-func (p Pins) Moved(s *Suite, l *Layout, order Order, tests []int32, step int) Pins {
+func (p Pins) Moved(s *Suite, l *Constraints, order Order, tests []int32, step int) Pins {
 	fixed, moving := slices.Repeat([]int32{none}, len(order)), make([]bool, len(order))
 	copy(fixed, l.fixed)
 	for _, t := range tests {
@@ -95,7 +159,7 @@ func (p Pins) Moved(s *Suite, l *Layout, order Order, tests []int32, step int) P
 
 // withFixed replaces the pins that fix positions. Those in the stretches that were
 // pinned first and last stay of that kind as far as the stretches are unbroken.
-func (p Pins) withFixed(s *Suite, l *Layout, fixed []int32) Pins {
+func (p Pins) withFixed(s *Suite, l *Constraints, fixed []int32) Pins {
 	q := p.Loosened(s.IDs(slices.DeleteFunc(slices.Clone(l.fixed), func(t int32) bool { return t == none })))
 	from, to := 0, len(fixed)
 	for from < min(to, len(p.First)-len(q.First)) && fixed[from] != none {

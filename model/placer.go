@@ -6,7 +6,7 @@ import "slices"
 // after which the order can still be completed, so a builder never has to backtrack.
 // Each goroutine needs its own.
 type Placer struct {
-	*Layout
+	*Constraints
 	placed []bool
 	count  int   // tests placed
 	slots  int32 // free tests placed
@@ -21,8 +21,8 @@ type Placer struct {
 }
 
 // NewPlacer returns a placer at the start of an order.
-func (l *Layout) NewPlacer() *Placer {
-	p := &Placer{Layout: l, placed: make([]bool, l.tests), waits: slices.Clone(l.waits), due: make([]int32, len(l.deadlines))}
+func (l *Constraints) NewPlacer() *Placer {
+	p := &Placer{Constraints: l, placed: make([]bool, l.tests), waits: slices.Clone(l.waits), due: make([]int32, len(l.deadlines))}
 	if !l.Empty() {
 		p.free = make(Order, l.tests)
 	}
@@ -44,7 +44,7 @@ func (l *Layout) NewPlacer() *Placer {
 // Reset returns to the start of the order.
 func (p *Placer) Reset() {
 	clear(p.placed)
-	copy(p.waits, p.Layout.waits)
+	copy(p.waits, p.Constraints.waits)
 	for i, d := range p.deadlines {
 		p.due[i] = d.due
 	}

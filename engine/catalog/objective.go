@@ -9,14 +9,21 @@ import (
 )
 
 // Metric is the setting that names what a search maximises.
-var Metric = engine.Choice("metric", "what to maximise: coverage by time (ce), coverage by test count (apbc, apdc, apsc) or faults by test count (apfd)",
-	"ce", "ce", "apbc", "apdc", "apsc", "apfd")
+var Metric = engine.Choice("metric",
+	"what to maximise: coverage by time (ce), risk cleared by time (risk), "+
+		"coverage by test count (apbc, apdc, apsc) or faults by test count (apfd)",
+	"ce", "ce", "risk", "apbc", "apdc", "apsc", "apfd")
 
 // WithMetric lists Settings and then Metric: all that it takes to repeat a search.
 func WithMetric() []*engine.Setting { return append(Settings(), Metric) }
 
 // MetricName returns the metric's name as the papers write it.
-func MetricName(s engine.Settings) string { return strings.ToUpper(s.Text(Metric)) }
+func MetricName(s engine.Settings) string {
+	if metric := s.Text(Metric); metric != "risk" {
+		return strings.ToUpper(metric)
+	}
+	return "Risk"
+}
 
 // Objective returns the problem that the settings' metric poses, without pins.
 // ce is the suite's CE problem, and faults may be nil.

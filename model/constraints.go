@@ -4,10 +4,10 @@ import "slices"
 
 const none = -1
 
-// A Layout is a set of pins that some order obeys, resolved against a suite.
+// A Constraints is a set of pins that some order obeys, resolved against a suite.
 // Tests pinned first, last or at a position are fixed; the others are free, though
 // pairs may still bind them. It is immutable.
-type Layout struct {
+type Constraints struct {
 	tests int
 	// The rest is empty without pins.
 	position []int32 // by test: where it is fixed, or none
@@ -29,14 +29,14 @@ type deadline struct {
 	due   int32 // free tests whose deadline it is
 }
 
-func unpinned(tests int) *Layout { return &Layout{tests: tests} }
+func unpinned(tests int) *Constraints { return &Constraints{tests: tests} }
 
-// newLayout returns nil if no order obeys the rules.
-func newLayout(n int, rules []rule) *Layout {
+// newConstraints returns nil if no order obeys the rules.
+func newConstraints(n int, rules []rule) *Constraints {
 	if len(rules) == 0 {
 		return unpinned(n)
 	}
-	l := &Layout{tests: n, waits: make([]int32, n), paired: make([]bool, n)}
+	l := &Constraints{tests: n, waits: make([]int32, n), paired: make([]bool, n)}
 	l.position, l.fixed = slices.Repeat([]int32{none}, n), slices.Repeat([]int32{none}, n)
 	before := map[int32][]int32{}
 	if slices.ContainsFunc(rules, func(r rule) bool { return r.position == none }) {
@@ -72,7 +72,7 @@ func newLayout(n int, rules []rule) *Layout {
 }
 
 // findDeadlines gives each free test the earliest fixed test that it must precede.
-func (l *Layout) findDeadlines(before map[int32][]int32) {
+func (l *Constraints) findDeadlines(before map[int32][]int32) {
 	l.deadline = slices.Repeat([]int32{none}, l.tests)
 	var slots int32
 	for _, fixed := range l.fixed {
@@ -101,10 +101,10 @@ func (l *Layout) findDeadlines(before map[int32][]int32) {
 }
 
 // Empty reports whether there are no pins.
-func (l *Layout) Empty() bool { return l.position == nil }
+func (l *Constraints) Empty() bool { return l.position == nil }
 
 // Position returns where a test is fixed, from 0.
-func (l *Layout) Position(test int32) (position int, fixed bool) {
+func (l *Constraints) Position(test int32) (position int, fixed bool) {
 	if l.Empty() {
 		return none, false
 	}
@@ -112,7 +112,7 @@ func (l *Layout) Position(test int32) (position int, fixed bool) {
 }
 
 // closing returns the fixed tests that end the order.
-func (l *Layout) closing() Order {
+func (l *Constraints) closing() Order {
 	if n := len(l.runs); n > 0 && l.runs[n-1].to == l.tests {
 		return l.fixed[l.runs[n-1].from:]
 	}
@@ -120,15 +120,15 @@ func (l *Layout) closing() Order {
 }
 
 // Pairs returns the before pins. The caller must not change them.
-func (l *Layout) Pairs() [][2]int32 { return l.pairs }
+func (l *Constraints) Pairs() [][2]int32 { return l.pairs }
 
 // Binds reports whether any pin names the test.
-func (l *Layout) Binds(test int32) bool {
+func (l *Constraints) Binds(test int32) bool {
 	return !l.Empty() && (l.position[test] != none || l.paired[test])
 }
 
 // Free appends to dst the tests of order that are not fixed. dst may be order[:0].
-func (l *Layout) Free(dst, order Order) Order {
+func (l *Constraints) Free(dst, order Order) Order {
 	if len(l.runs) == 0 {
 		return append(dst, order...)
 	}
@@ -141,7 +141,7 @@ func (l *Layout) Free(dst, order Order) Order {
 }
 
 // FreeAmong returns how many of the first n positions are free.
-func (l *Layout) FreeAmong(n int) int {
+func (l *Constraints) FreeAmong(n int) int {
 	free := n
 	for _, r := range l.runs {
 		free -= max(0, min(r.to, n)-r.from)
@@ -151,7 +151,7 @@ func (l *Layout) FreeAmong(n int) int {
 
 // Expand is the inverse of Free: it fills dst, which has room for every test, with the
 // fixed tests in their places and free in between. With no fixed tests it returns free itself.
-func (l *Layout) Expand(dst, free Order) Order {
+func (l *Constraints) Expand(dst, free Order) Order {
 	if len(l.runs) == 0 {
 		return free
 	}
@@ -167,8 +167,23 @@ func (l *Layout) Expand(dst, free Order) Order {
 }
 
 // Repaired returns a copy of order that obeys the pins. See Placer.Repair.
-func (l *Layout) Repaired(order Order) Order {
+func (l *Constraints) Repaired(order Order) Order {
 	order = slices.Clone(order)
 	l.NewPlacer().Repair(order)
 	return order
+}
+
+// Layout is the former name of Constraints.
+type Layout = Constraints
+
+// Opens reports whether a test is among the fixed tests that open the order.
+func (l *Constraints) Opens(test int32) bool {
+	position, fixed := l.Position(test)
+	return fixed && l.runs[0].from == 0 && position < l.runs[0].to
+}
+
+// Closes reports whether a test is among the fixed tests that end the order, and do not also open it.
+func (l *Constraints) Closes(test int32) bool {
+	position, fixed := l.Position(test)
+	return fixed && position >= l.tests-len(l.closing()) && !l.Opens(test)
 }

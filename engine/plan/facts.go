@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"slices"
+	"sync"
+
+	"frontload/model"
+)
+
+// facts are what follows from a suite and its evidence, whatever the settings and the pins.
+type facts struct {
+	suite    *model.Suite
+	evidence Evidence
+	// expected holds each test's time as history has it or, failing that, as the suite does.
+	expected []float64
+
+	index   func() map[string]int32
+	ce      func() *model.Problem
+	changes func() []age // by requirement
+	reasons func() []Reason
+}
+
+// An age says whether something has changed, and when.
+type age uint8
+
+const (
+	unchanged age = iota
+	changedEarlier
+	changedSincePass
+)
+
+func ageOf(passingRuns int) age {
+	if passingRuns > 0 {
+		return changedEarlier
+	}
+	return changedSincePass
+}
+
+func newFacts(s *model.Suite, evidence Evidence) *facts {
+	f := &facts{evidence: evidence, index: sync.OnceValue(s.Index)}
+	f.suite = f.withUnknownTimes(s)
+	f.expected = f.suite.Costs()
+	if len(evidence.History) > 0 {
+		for t, test := range s.Tests {
+			seconds := evidence.History[test.ID].Seconds
+			if seconds > 0 {
+				f.expected[t] = seconds
+			}
+		}
+	}
+	f.ce = sync.OnceValue(f.suite.CE)
+	f.changes = sync.OnceValue(f.findChanges)
+	f.reasons = sync.OnceValue(f.findReasons)
+	return f
+}
+
+// tests returns the indexes of those ids that the suite has.
+func (f *facts) tests(ids []string) (tests []int32) {
+	for _, id := range ids {
+		if t, ok := f.index()[id]; ok {
+			tests = append(tests, t)
+		}
+	}
+	return tests
+}
+
+// withUnknownTimes gives the tests that were never measured their time in history, or else the median time.
+func (f *facts) withUnknownTimes(s *model.Suite) *model.Suite {
+	unknown := slices.DeleteFunc(f.tests(f.evidence.New), func(t int32) bool { return s.Tests[t].Seconds > 0 })
+	if s.Untimed {
+		unknown = model.Identity(len(s.Tests))
+	}
+	if len(unknown) == 0 {
+		return s
+	}
+	timed := *s
+	timed.Tests = slices.Clone(s.Tests)
+	for _, t := range unknown {
+		timed.Tests[t].Seconds = f.evidence.History[s.Tests[t].ID].Seconds
+	}
+	known := slices.DeleteFunc(timed.Costs(), func(seconds float64) bool { return seconds == 0 })
+	if len(known) == 0 {
+		return s
+	}
+	slices.Sort(known)
+	for _, t := range unknown {
+		if timed.Tests[t].Seconds == 0 {
+			timed.Tests[t].Seconds = known[len(known)/2]
+		}
+	}
+	timed.Untimed = false
+	return &timed
+}
+
+func (f *facts) findChanges() []age {
+	changes := make([]age, len(f.suite.Requirements))
+	if len(f.evidence.Lines) == 0 {
+		return changes
+	}
+	byFile := map[string][]ChangedLines{}
+	for _, change := range f.evidence.Lines {
+		byFile[change.File] = append(byFile[change.File], change)
+	}
+	for r, requirement := range f.suite.Requirements {
+		place := requirement.Place()
+		for _, change := range byFile[place.Path] {
+			if place.Overlaps(change.Place()) {
+				changes[r] = max(changes[r], ageOf(change.Age))
+			}
+		}
+	}
+	return changes
+}
+
+// HasCoverage reports whether the suite says what its tests cover. One made from history alone does not.
+func (f *facts) HasCoverage() bool { return len(f.suite.Requirements) > 0 }
+
+// Changed reports whether a requirement's lines have changed.
+func (f *facts) Changed(requirement int32) bool { return f.changes()[requirement] != unchanged }
+
+// Unreached lists the changed files that no test is known to use.
+func (f *facts) Unreached() (files []string) {
+	for _, change := range f.evidence.Files {
+		if len(f.tests(change.Tests)) == 0 {
+			files = append(files, change.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// CE returns the problem of coverage effectiveness exactly as the paper has it: with no weights, no
+// evidence and no constraints. It is nil for a suite with no coverage.
+func (f *facts) CE() *model.Problem {
+	if !f.HasCoverage() {
+		return nil
+	}
+	return f.ce()
+}

@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"strings"
+
+	"frontload/model"
+)
+
+// A Reason is why the evidence makes a test likely to fail. A test may have several, as bits, and zero is none.
+type Reason uint8
+
+// The reasons, the weakest first.
+const (
+	FailedBefore Reason = 1 << iota
+	UsesChangedFile
+	CoversChange
+	Edited
+	FailedLastTime
+	NewTest
+)
+
+var reasonNames = []struct {
+	reason Reason
+	name   string
+}{
+	{NewTest, "new"},
+	{FailedLastTime, "failed last time"},
+	{Edited, "test changed"},
+	{CoversChange, "covers changed lines"},
+	{UsesChangedFile, "uses a changed file"},
+	{FailedBefore, "failed before"},
+}
+
+// Names gives each of the reasons in a few words, the strongest first.
+func (r Reason) Names() (names []string) {
+	for _, row := range reasonNames {
+		if r&row.reason != 0 {
+			names = append(names, row.name)
+		}
+	}
+	return names
+}
+
+// String gives the strongest reason, or nothing if there is none.
+func (r Reason) String() string {
+	if r == 0 {
+		return ""
+	}
+	return r.Names()[0]
+}
+
+// Reasons returns the reasons of each test. The caller must not change them.
+func (f *facts) Reasons() []Reason { return f.reasons() }
+
+// notableRate is the failure rate that one failure has faded to after about ten passes.
+const notableRate = 0.01
+
+func (f *facts) findReasons() []Reason {
+	reasons := make([]Reason, len(f.suite.Tests))
+	mark := func(reason Reason, ids ...string) {
+		for _, t := range f.tests(ids) {
+			reasons[t] |= reason
+		}
+	}
+	mark(NewTest, f.evidence.New...)
+	for _, edit := range f.evidence.Edited {
+		mark(Edited, edit.ID)
+	}
+	for _, change := range f.evidence.Files {
+		mark(UsesChangedFile, change.Tests...)
+	}
+	for id, record := range f.evidence.History {
+		if record.FailedLast {
+			mark(FailedLastTime, id)
+		} else if record.FailureRate >= notableRate {
+			mark(FailedBefore, id)
+		}
+	}
+	if len(f.evidence.Lines) > 0 {
+		changes := f.changes()
+		for t, test := range f.suite.Tests {
+			for _, r := range test.Covers {
+				if changes[r] != unchanged {
+					reasons[t] |= CoversChange
+					break
+				}
+			}
+		}
+	}
+	return reasons
+}
+
+// Why says in a few words why a test is where it is: its pin, with the person's reason, or else its
+// strongest Reason. It is empty for a test that only its coverage and its time have placed.
+func (p *Plan) Why(test int32) string {
+	if _, fixed := p.Pinned.Position(test); !fixed {
+		return p.Reasons()[test].String()
+	}
+	if why := p.pinReasons()[test]; why != "" {
+		return "pinned: " + why
+	}
+	return "pinned"
+}
+
+// pinReasons returns the person's reason for each test that a pattern pins.
+func pinReasons(s *model.Suite, pins model.Pins) map[int32]string {
+	reasons := map[int32]string{}
+	matches, _ := pins.Matches(s) // the plan has compiled the patterns already
+	for i, tests := range matches {
+		for _, t := range tests {
+			reasons[t] = strings.TrimSpace(pins.Patterns[i].Why)
+		}
+	}
+	return reasons
+}
