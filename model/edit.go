@@ -76,11 +76,16 @@ func (p Pins) shiftPatterns(last bool, ids int) {
 // WithPattern pins the tests that match a regular expression to the top or the end, as WithFirst and WithLast do.
 func (p Pins) WithPattern(match, why string, last bool) Pins {
 	q := p.WithoutPattern(match)
-	if last {
-		q.Patterns = slices.Insert(q.Patterns, 0, Pattern{Match: match, Why: why, Last: true})
-	} else {
-		q.Patterns = append(q.Patterns, Pattern{Match: match, Why: why, Index: len(q.First)})
+	pattern := Pattern{Match: match, Why: why, Last: last}
+	if !last {
+		pattern.Index = len(q.First)
 	}
+	// Either way it goes between the patterns that open the order and those that close it.
+	middle := slices.IndexFunc(q.Patterns, func(other Pattern) bool { return other.Last })
+	if middle < 0 {
+		middle = len(q.Patterns)
+	}
+	q.Patterns = slices.Insert(q.Patterns, middle, pattern)
 	return q
 }
 

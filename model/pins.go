@@ -16,7 +16,7 @@ type Pins struct {
 	At map[int]string
 	// Before holds pairs whose first test runs somewhere before the second.
 	Before [][2]string
-	// Patterns add tests to First and Last. Those of one list are in running order.
+	// Patterns add tests to First and Last. They are in running order.
 	Patterns []Pattern
 	// Weights change what an order is worth, and not which orders are allowed.
 	Weights Weights

@@ -39,6 +39,8 @@ type Requirement struct {
 	Name          string
 	File          string
 	Line, EndLine int32
+	// Column tells apart blocks that start on one line. Zero means unknown.
+	Column int32
 }
 
 // An Order lists tests by their index in the suite.

@@ -38,6 +38,10 @@ type ChangedFile struct {
 	File string `json:"file"`
 	// Tests lists those that import, embed or open the file. With none, the plan names the file as unreached.
 	Tests []string `json:"tests,omitempty"`
+	// Why, if set, is the reason to show for those tests, such as "opens changed fixtures/rates.txt".
+	Why string `json:"why,omitempty"`
+	// Indirect says that the tests only import or share the file, and are not known to use what changed in it.
+	Indirect bool `json:"indirect,omitempty"`
 	// Age is as in ChangedLines.
 	Age int `json:"age,omitempty"`
 }

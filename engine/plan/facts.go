@@ -14,10 +14,11 @@ type facts struct {
 	// expected holds each test's time as history has it or, failing that, as the suite does.
 	expected []float64
 
-	index   func() map[string]int32
-	ce      func() *model.Problem
-	changes func() []age // by requirement
-	reasons func() []Reason
+	index     func() map[string]int32
+	ce        func() *model.Problem
+	changes   func() []age // by requirement
+	reasons   func() []Reason
+	usedFiles func() map[int32]ChangedFile // by test
 }
 
 // An age says whether something has changed, and when.
@@ -51,6 +52,7 @@ func newFacts(s *model.Suite, evidence Evidence) *facts {
 	f.ce = sync.OnceValue(f.suite.CE)
 	f.changes = sync.OnceValue(f.findChanges)
 	f.reasons = sync.OnceValue(f.findReasons)
+	f.usedFiles = sync.OnceValue(f.findUsedFiles)
 	return f
 }
 
@@ -120,13 +122,17 @@ func (f *facts) Changed(requirement int32) bool { return f.changes()[requirement
 
 // Unreached lists the changed files that no test is known to use.
 func (f *facts) Unreached() (files []string) {
+	reached := map[string]bool{}
 	for _, change := range f.evidence.Files {
-		if len(f.tests(change.Tests)) == 0 {
-			files = append(files, change.File)
+		reached[change.File] = reached[change.File] || len(f.tests(change.Tests)) > 0
+	}
+	for file := range reached {
+		if !reached[file] {
+			files = append(files, file)
 		}
 	}
 	slices.Sort(files)
-	return slices.Compact(files)
+	return files
 }
 
 // CE returns the problem of coverage effectiveness exactly as the paper has it: with no weights, no

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"strings"
 
 	"frontload/model"
@@ -94,12 +95,36 @@ func (f *facts) findReasons() []Reason {
 // strongest Reason. It is empty for a test that only its coverage and its time have placed.
 func (p *Plan) Why(test int32) string {
 	if _, fixed := p.Pinned.Position(test); !fixed {
-		return p.Reasons()[test].String()
+		return p.Explain(test)
 	}
-	if why := p.pinReasons()[test]; why != "" {
-		return "pinned: " + why
+	why := p.pinReasons()[test]
+	if why == "" {
+		return "pinned"
 	}
-	return "pinned"
+	return "pinned: " + why
+}
+
+// Explain gives a test's strongest Reason, and names the changed file where that is the one.
+func (f *facts) Explain(test int32) string {
+	reason := f.Reasons()[test]
+	if reason&^FailedBefore == UsesChangedFile {
+		return cmp.Or(f.usedFiles()[test].Why, reason.String())
+	}
+	return reason.String()
+}
+
+// findUsedFiles returns, for each test that uses changed files, the change that bears on it most directly.
+func (f *facts) findUsedFiles() map[int32]ChangedFile {
+	used := map[int32]ChangedFile{}
+	for _, change := range f.evidence.Files {
+		for _, t := range f.tests(change.Tests) {
+			former, ok := used[t]
+			if !ok || former.Indirect && !change.Indirect {
+				used[t] = change
+			}
+		}
+	}
+	return used
 }
 
 // pinReasons returns the person's reason for each test that a pattern pins.

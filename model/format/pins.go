@@ -1,24 +1,112 @@
 package format
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
 
 	"frontload/model"
 )
 
-const pinsVersion = 1
+// pinsVersion is the newest version of the pins file. Version 2 added weights and patterns.
+const pinsVersion = 2
 
 // Pins is model.Pins as JSON spells it.
 type Pins struct {
-	First  []jsonID       `json:"first,omitempty"`
-	Last   []jsonID       `json:"last,omitempty"`
-	At     map[int]jsonID `json:"at,omitempty"`
-	Before []jsonPair     `json:"before,omitempty"`
+	Weights jsonWeights    `json:"weights,omitempty"`
+	First   []jsonEntry    `json:"first,omitempty"`
+	Last    []jsonEntry    `json:"last,omitempty"`
+	At      map[int]jsonID `json:"at,omitempty"`
+	Before  []jsonPair     `json:"before,omitempty"`
 }
 
 type pinsFile struct {
 	Version int `json:"version"`
 	Pins
+}
+
+// ReadPins reads a pins file. If there is none, the error matches fs.ErrNotExist.
+func ReadPins(path string) (model.Pins, error) {
+	var file pinsFile
+	if err := ReadJSON(path, "pins file", pinsVersion, &file); err != nil {
+		return model.Pins{}, err
+	}
+	return file.Model(), nil
+}
+
+// WritePins writes a pins file, as WriteFile does. It is version 1 unless it holds weights or
+// patterns, so that older releases can still read it.
+func WritePins(path string, pins model.Pins) error {
+	version := 1
+	if len(pins.Weights)+len(pins.Patterns) > 0 {
+		version = 2
+	}
+	return WriteJSON(path, pinsFile{version, NewPins(pins)})
+}
+
+// NewPins converts pins for writing.
+func NewPins(pins model.Pins) Pins {
+	p := Pins{
+		Weights: jsonWeights(pins.Weights),
+		First:   joinEntries(pins.First, pins.Patterns, false),
+		Last:    joinEntries(pins.Last, pins.Patterns, true),
+		At:      map[int]jsonID{},
+	}
+	for position, id := range pins.At {
+		p.At[position] = jsonID(id)
+	}
+	for _, pair := range pins.Before {
+		p.Before = append(p.Before, jsonPair{jsonID(pair[0]), jsonID(pair[1])})
+	}
+	return p
+}
+
+// Model converts pins that were read.
+func (p Pins) Model() model.Pins {
+	first, firstPatterns := splitEntries(p.First, false)
+	last, lastPatterns := splitEntries(p.Last, true)
+	pins := model.Pins{
+		First:    first,
+		Last:     last,
+		At:       map[int]string{},
+		Patterns: slices.Concat(firstPatterns, lastPatterns),
+		Weights:  model.Weights(p.Weights),
+	}
+	for position, id := range p.At {
+		pins.At[position] = string(id)
+	}
+	for _, pair := range p.Before {
+		pins.Before = append(pins.Before, [2]string{string(pair[0]), string(pair[1])})
+	}
+	return pins
+}
+
+// joinEntries makes one list of the ids and the patterns that go first, or of those that go last.
+func joinEntries(ids []string, patterns []model.Pattern, last bool) (entries []jsonEntry) {
+	for _, id := range ids {
+		entries = append(entries, jsonEntry{id: jsonID(id)})
+	}
+	for _, pattern := range slices.Backward(patterns) {
+		if pattern.Last == last {
+			entry := jsonEntry{pattern: &jsonPattern{pattern.Match, pattern.Why}}
+			entries = slices.Insert(entries, min(pattern.Index, len(ids)), entry)
+		}
+	}
+	return entries
+}
+
+func splitEntries(entries []jsonEntry, last bool) (ids []string, patterns []model.Pattern) {
+	for _, entry := range entries {
+		if entry.pattern == nil {
+			ids = append(ids, string(entry.id))
+			continue
+		}
+		pattern := model.Pattern{Match: entry.pattern.Match, Why: entry.pattern.Why, Last: last, Index: len(ids)}
+		patterns = append(patterns, pattern)
+	}
+	return ids, patterns
 }
 
 // A jsonID is a test id, which may be written as a number.
@@ -35,6 +123,48 @@ func (id *jsonID) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// A jsonEntry is an id or, where pattern is set, a pattern.
+type jsonEntry struct {
+	id      jsonID
+	pattern *jsonPattern
+}
+
+type jsonPattern struct {
+	Match string `json:"match"`
+	Why   string `json:"why,omitempty"`
+}
+
+func (e jsonEntry) MarshalJSON() ([]byte, error) {
+	if e.pattern != nil {
+		return marshalUnescaped(e.pattern)
+	}
+	return marshalUnescaped(e.id)
+}
+
+func (e *jsonEntry) UnmarshalJSON(text []byte) error {
+	if text[0] != '{' {
+		return e.id.UnmarshalJSON(text)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&e.pattern) != nil || e.pattern.Match == "" {
+		return &badValue{string(text), `a pattern such as {"match": "Slow|_e2e", "why": "needs the network"}`}
+	}
+	if _, err := (model.Pattern{Match: e.pattern.Match}).Compile(); err != nil {
+		return &badValue{string(text), `a regular expression in "match"`}
+	}
+	return nil
+}
+
+// marshalUnescaped leaves <, > and & as they are, because people read and edit the file.
+func marshalUnescaped(v any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	return text.Bytes(), err
+}
+
 // A jsonPair is exactly two ids. A plain array would drop a third without a word.
 type jsonPair [2]jsonID
 
@@ -47,47 +177,37 @@ func (p *jsonPair) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func convertIDs[To, From ~string](from []From) (to []To) {
-	for _, id := range from {
-		to = append(to, To(id))
+// jsonWeights are written as an object whose keys are places.
+type jsonWeights model.Weights
+
+func (w jsonWeights) MarshalJSON() ([]byte, error) {
+	byName := map[string]float64{}
+	for place, weight := range w {
+		byName[place.String()] = weight
 	}
-	return to
+	return marshalUnescaped(byName)
 }
 
-// NewPins converts pins for writing.
-func NewPins(pins model.Pins) Pins {
-	p := Pins{First: convertIDs[jsonID](pins.First), Last: convertIDs[jsonID](pins.Last), At: map[int]jsonID{}}
-	for position, id := range pins.At {
-		p.At[position] = jsonID(id)
+func (w *jsonWeights) UnmarshalJSON(text []byte) error {
+	var byName map[string]json.RawMessage
+	if json.Unmarshal(text, &byName) != nil {
+		return &badValue{string(text), `weights such as {"billing": 10, "gen": 0}`}
 	}
-	for _, pair := range pins.Before {
-		p.Before = append(p.Before, jsonPair{jsonID(pair[0]), jsonID(pair[1])})
+	*w = jsonWeights{}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		key := `"` + name + `"` // by which the error finds its line
+		place, err := model.ParsePlace(name)
+		if err != nil {
+			return &badValue{key, "a folder, a file, or lines such as pay.go:10-25"}
+		}
+		if _, twice := (*w)[place]; twice {
+			return &badValue{key, fmt.Sprintf("one weight for %q", place)}
+		}
+		var weight *float64
+		if json.Unmarshal(byName[name], &weight) != nil || weight == nil || model.CheckWeight(*weight) != nil {
+			return &badValue{key, fmt.Sprintf("a number from 0 to %.0f as the weight", model.MaxWeight)}
+		}
+		(*w)[place] = *weight
 	}
-	return p
-}
-
-// Model converts pins that were read.
-func (p Pins) Model() model.Pins {
-	pins := model.Pins{First: convertIDs[string](p.First), Last: convertIDs[string](p.Last), At: map[int]string{}}
-	for position, id := range p.At {
-		pins.At[position] = string(id)
-	}
-	for _, pair := range p.Before {
-		pins.Before = append(pins.Before, [2]string{string(pair[0]), string(pair[1])})
-	}
-	return pins
-}
-
-// ReadPins reads a pins file. If there is none, the error matches fs.ErrNotExist.
-func ReadPins(path string) (model.Pins, error) {
-	var file pinsFile
-	if err := ReadJSON(path, "pins file", pinsVersion, &file); err != nil {
-		return model.Pins{}, err
-	}
-	return file.Model(), nil
-}
-
-// WritePins writes a pins file, as WriteFile does.
-func WritePins(path string, pins model.Pins) error {
-	return WriteJSON(path, pinsFile{pinsVersion, NewPins(pins)})
+	return nil
 }
