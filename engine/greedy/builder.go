@@ -30,7 +30,7 @@ func NewBuilder(p *model.Problem) *Builder {
 // Place puts an allowed test next. It reports whether a refused test may be allowed now.
 func (b *Builder) Place(test int32) (released bool) {
 	b.order = append(b.order, test)
-	b.Left -= b.problem.Add(b.covered, test)
+	b.Left -= int(b.problem.Add(b.covered, test))
 	return b.Placer.Place(test)
 }
 

@@ -32,7 +32,7 @@ func (a candidate) beats(b candidate) bool {
 func ranked(p *model.Problem, cost []float64, tests model.Order) []candidate {
 	list, nothing := make([]candidate, 0, len(tests)), p.NewSet()
 	for _, t := range tests {
-		if gain := p.Gain(nothing, t); gain > 0 {
+		if gain := int(p.Gain(nothing, t)); gain > 0 {
 			list = append(list, rate(t, gain, cost[t]))
 		}
 	}
@@ -112,7 +112,7 @@ func (k *picker) pick() bool {
 		default:
 			return false
 		}
-		switch gain := k.problem.Gain(k.covered, c.test); {
+		switch gain := int(k.problem.Gain(k.covered, c.test)); {
 		case gain == 0:
 		case gain < int(c.gain):
 			k.fallen.push(rate(c.test, gain, k.cost[c.test]))

@@ -14,7 +14,7 @@ func contenders(p *model.Problem) model.Order {
 	n, set := p.Tests(), p.NewSet()
 	size, popularity := make([]int, n), make([]int32, len(p.Weights))
 	for t, classes := range p.Classes {
-		size[t] = p.Gain(set, int32(t))
+		size[t] = int(p.Gain(set, int32(t)))
 		for _, c := range classes {
 			popularity[c]++
 		}
@@ -32,7 +32,7 @@ func contenders(p *model.Problem) model.Order {
 			if u == t {
 				break
 			}
-			if size[u] >= size[t] && !p.Layout.Binds(u) && size[u]-p.Gain(set, u) == size[t] {
+			if size[u] >= size[t] && !p.Layout.Binds(u) && size[u]-int(p.Gain(set, u)) == size[t] {
 				return true
 			}
 		}

@@ -15,15 +15,32 @@ import (
 	"frontload/model"
 )
 
-// Data returns the path of a file under FRONTLOAD_DATA, and skips the test if that is not set.
+// Data returns the path of a data set in this package's testdata folder or, failing that, under
+// FRONTLOAD_DATA, where those that cannot be shipped are kept. It skips the test if that is needed and not set.
 func Data(tb testing.TB, name string) string {
 	tb.Helper()
+	shipped := filepath.Join(testdata, filepath.FromSlash(name))
+	if _, err := os.Stat(shipped); err == nil {
+		return shipped
+	}
 	root := os.Getenv("FRONTLOAD_DATA")
 	if root == "" {
 		tb.Skip("FRONTLOAD_DATA is not set")
 	}
 	return filepath.Join(root, filepath.FromSlash(name))
 }
+
+// testdata is found from the folder in which the tests start, since a test may change folder later.
+var testdata = func() string {
+	dir, _ := os.Getwd() // without one, Data falls back on FRONTLOAD_DATA
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return filepath.Join(dir, "model", "modeltest", "testdata")
+}()
 
 // Main runs a package's tests with a fixed seed for its property tests. -rapid.seed overrides it.
 func Main(m *testing.M) {
