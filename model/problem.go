@@ -25,8 +25,10 @@ type Problem struct {
 	Cost []float64
 	// Total is the sum of Cost. It is never zero.
 	Total float64
-	// Layout holds the pins. It is never nil.
-	Layout *Layout
+	// Constraints holds the pins. It is never nil.
+	Constraints *Constraints
+	// Layout is the former name of Constraints.
+	Layout *Constraints
 
 	weighted bool
 	bitsets  *bitsets  // nil where a Set holds a count for each class instead
@@ -136,12 +138,13 @@ func (p *Problem) Pairs() (pairs int64) {
 func (p *Problem) Weighted() bool { return p.weighted }
 
 // Pinned returns the same problem under other pins; nil means none.
-func (p *Problem) Pinned(l *Layout) *Problem {
-	q := *p
-	q.Layout = l
-	if l == nil {
-		q.Layout = unpinned(p.Tests())
+func (p *Problem) Pinned(pins *Constraints) *Problem {
+	if pins == nil {
+		pins = unpinned(p.Tests())
 	}
+	q := *p
+	q.Constraints = pins
+	q.Layout = pins
 	q.settled = settled{set: p.NewSet()}
 	return &q
 }

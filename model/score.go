@@ -98,15 +98,15 @@ type settled struct {
 // Settled returns the problem with the classes that only tests pinned last cover accounted for
 // in advance, so that they do not lengthen the head. Its losses are right only for orders that obey the pins.
 func (p *Problem) Settled() *Problem {
-	closing := p.Layout.closing()
+	closing := p.Constraints.closing()
 	if len(closing) == 0 || p.Risk {
 		return p
 	}
-	q := p.Pinned(p.Layout)
+	q := p.Pinned(p.Constraints)
 	before := p.NewSet()
 	elapsed := 0.0
 	for t := range int32(p.Tests()) {
-		if position, _ := p.Layout.Position(t); position < p.Tests()-len(closing) {
+		if position, _ := p.Constraints.Position(t); position < p.Tests()-len(closing) {
 			p.Add(before, t)
 			elapsed += p.Cost[t]
 		}
@@ -131,7 +131,7 @@ func (p *Problem) Settled() *Problem {
 // Head returns the length of the prefix that decides the loss of an order that obeys the pins. It ends with the
 // last test that gains anything. Tests pinned last do not count: they end at the same time in every such order.
 func (p *Problem) Head(order Order) int {
-	gains := p.WeightGains(order[:len(order)-len(p.Layout.closing())])
+	gains := p.WeightGains(order[:len(order)-len(p.Constraints.closing())])
 	head := len(gains)
 	for head > 0 && gains[head-1] == 0 {
 		head--

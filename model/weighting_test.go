@@ -64,8 +64,8 @@ func TestClearedIsTheCurveUnderTheScore(t *testing.T) {
 func TestSettledScoresTheSameUnderPins(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 12)
-		p := modeltest.Problem(t, s).Pinned(modeltest.Pinned(t, s, modeltest.Pins(t, s)).Layout)
-		order := p.Layout.Repaired(rapid.Permutation(model.Identity(len(s.Tests))).Draw(t, "order"))
+		p := modeltest.Problem(t, s).Pinned(modeltest.Pinned(t, s, modeltest.Pins(t, s)).Constraints)
+		order := p.Constraints.Repaired(rapid.Permutation(model.Identity(len(s.Tests))).Draw(t, "order"))
 		if got, want := p.Settled().Loss(order), p.Loss(order); math.Abs(got-want) > 1e-12 {
 			t.Fatalf("settled loss %v, want %v", got, want)
 		}

@@ -54,7 +54,7 @@ func leastLoss(p *model.Problem) float64 {
 		clear(set)
 		for t := range int32(n) {
 			if placed>>t&1 == 1 {
-				left -= p.Add(set, t)
+				left -= int(p.Add(set, t))
 			}
 			if at, fixed := p.Layout.Position(t); fixed && at != bits.OnesCount(uint(placed)) {
 				allowed &^= 1 << t

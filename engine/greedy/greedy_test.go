@@ -19,7 +19,7 @@ func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Orde
 	placer, set := p.Layout.NewPlacer(), p.NewSet()
 	best := func() (best candidate) {
 		for u := range int32(p.Tests()) {
-			if c := rate(u, p.Gain(set, u), cost[u]); placer.Allows(u) && c.gain > 0 && c.beats(best) {
+			if c := rate(u, int(p.Gain(set, u)), cost[u]); placer.Allows(u) && c.gain > 0 && c.beats(best) {
 				best = c
 			}
 		}

@@ -95,7 +95,7 @@ func integrate(s *model.Suite, w model.Weighting, order model.Order, share func(
 // LeastLoss tries every order that obeys a problem's pins.
 func LeastLoss(p *model.Problem) float64 {
 	least := math.Inf(1)
-	placer, scratch := p.Layout.NewPlacer(), p.NewSet()
+	placer, scratch := p.Constraints.NewPlacer(), p.NewSet()
 	for order := range model.Permutations(p.Tests()) {
 		if placer.Obeys(order) {
 			loss, _ := p.Score(scratch, order)
