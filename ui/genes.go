@@ -121,14 +121,14 @@ func (s *strip) child(parents [2]model.Order, n int, c genetic.Child) {
 	for p, parent := range parents {
 		s.order("parent "+parentNames[p], parentStyles[p], parent, func(i int) theme.Style {
 			if picked(i) && (c.Donor == genetic.Both || (int(c.Donor)+n)%2 == p) {
-				return parentStyles[p] + ";" + theme.Cursor
+				return parentStyles[p].With(theme.Cursor)
 			}
 			return parentStyles[p]
 		})
 	}
 	s.order(fmt.Sprint("child ", n+1), theme.Bold, c.Crossed, func(i int) theme.Style {
 		_, style := origin(c.Origins[i], n)
-		return style + ";" + theme.Bold
+		return style.With(theme.Bold)
 	})
 	if c.Segment {
 		s.cut(int(c.Picked[0]), 3)
@@ -168,7 +168,7 @@ func (w *walk) mutant(r rect, n int, c genetic.Child) (lines []string) {
 		moved := func(i int) bool { return c.Moved[order[i]] }
 		s := w.strip(r, len(order), max(0, slices.IndexFunc(order, func(t int32) bool { return c.Moved[t] })))
 		lines = append(lines, s.bands(func() {
-			s.order(label, theme.Bold, order, func(i int) theme.Style { return when(moved(i), theme.Greedy+";"+theme.Cursor) })
+			s.order(label, theme.Bold, order, func(i int) theme.Style { return when(moved(i), theme.Greedy.With(theme.Cursor)) })
 			s.row("", theme.Plain, func(i int) (string, theme.Style) { return when(moved(i), "▴"), theme.Greedy })
 		})...)
 	}
@@ -178,10 +178,10 @@ func (w *walk) mutant(r rect, n int, c genetic.Child) (lines []string) {
 	return lines
 }
 
-// when returns text if the condition holds, and otherwise nothing.
-func when[T ~string](condition bool, text T) T {
+// when returns value if the condition holds, and otherwise the zero value.
+func when[T any](condition bool, value T) (zero T) {
 	if condition {
-		return text
+		return value
 	}
-	return ""
+	return zero
 }

@@ -112,7 +112,7 @@ func (w *walk) selection(t *genetic.Trace) (string, func(rect) []string) {
 				turns = fmt.Sprint("●", chosen[rank])
 			}
 			if i := slices.Index(pair, int32(rank)); i >= 0 {
-				return turns + parentNames[i], parentStyles[i] + ";" + theme.Cursor
+				return turns + parentNames[i], parentStyles[i].With(theme.Cursor)
 			}
 			if turns == "" {
 				return "", theme.Faint

@@ -1,18 +1,22 @@
 package chart
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
+
+	"frontload/ui/theme"
 )
 
 // An Axis maps values onto 0 to 1. From may be above To.
+// The ticks are ours because ntcharts labels every so many cells, whatever value lies there.
 type Axis struct {
 	From, To float64
 	// Log scales by the logarithm of the distance above Origin.
 	Log    bool
 	Origin float64
-	// Label writes a value, given the distance to the next label.
+	// Label writes a value, given the least step between labels. An empty label leaves the tick out.
 	Label func(value, step float64) string
 }
 
@@ -26,11 +30,37 @@ func LossAxis(best, worst float64) Axis {
 
 // ScoreLabel writes a loss as a score, with the digits that tell it from its neighbours.
 func ScoreLabel(loss, step float64) string {
-	digits := 3
-	if step > 0 {
-		digits = min(max(digits, int(math.Ceil(0.3-math.Log10(step)))), 9)
+	return strconv.FormatFloat(1-loss, 'f', max(2, decimals(step)), 64)
+}
+
+// PercentLabel writes a share.
+func PercentLabel(share, step float64) string {
+	return strconv.FormatFloat(100*share, 'f', decimals(100*step), 64) + "%"
+}
+
+// SecondsLabel writes a length of time.
+func SecondsLabel(seconds, _ float64) string { return theme.Seconds(seconds) }
+
+// CountLabel writes a whole number in a few cells, such as 75, 2.5k or 14M, and leaves out fractions.
+func CountLabel(count, _ float64) string {
+	if math.Abs(count-math.Round(count)) > 1e-6 {
+		return ""
 	}
-	return strings.TrimPrefix(strconv.FormatFloat(1-loss, 'f', digits, 64), "0")
+	unit := 0
+	for count = math.Round(count); count >= 1000 && unit < 4; unit++ {
+		count /= 1000
+	}
+	return strconv.FormatFloat(count, 'g', 7, 64) + []string{"", "k", "M", "G", "T"}[unit]
+}
+
+// decimals returns how many it takes to write multiples of a round step.
+func decimals(step float64) int {
+	digits := 0
+	for step > 0 && digits < 10 && (step < 0.5 || math.Abs(step-math.Round(step)) > 1e-6) {
+		step *= 10
+		digits++
+	}
+	return digits
 }
 
 func (a Axis) scale(v float64) float64 {
@@ -64,31 +94,108 @@ type tick struct {
 	label string
 }
 
-// ticks returns about count labels from one end to the other: at round values
-// on a linear axis if round is set, and otherwise evenly spaced.
-func (a Axis) ticks(count int, round bool) []tick {
+// ticks returns about count labels at round values, from one end to the other.
+func (a Axis) ticks(count int) []tick {
 	count = max(count, 2)
-	label := a.Label
-	if label == nil {
-		label = func(v, _ float64) string { return strconv.FormatFloat(v, 'g', 4, 64) }
-	}
-	var ticks []tick
-	if span := a.To - a.From; round && !a.Log && span > 1e-9*math.Abs(a.To) && !math.IsInf(span, 0) {
-		step := math.Pow(10, math.Floor(math.Log10(span/float64(count))))
-		for _, factor := range []float64{2, 2.5, 2} {
-			if span/step > float64(count) {
-				step *= factor
-			}
+	low, high := min(a.From, a.To), max(a.From, a.To)
+	var values []float64
+	var step float64
+	switch {
+	case !a.spans():
+		values, step = []float64{low}, 1e-4
+	case !a.Log:
+		step = roundStep((high - low) / float64(count))
+		values = multiples(step, low, high)
+	case a.Origin == 0 && low > 0 && high/low >= 100:
+		step = low
+		from, to := math.Log10(low), math.Log10(high)
+		for _, exponent := range multiples(math.Ceil((to-from)/float64(count)), from, to) {
+			values = append(values, math.Pow(10, exponent))
 		}
-		for i := math.Ceil(a.From / step); i*step <= a.To+step/1e6; i++ {
-			ticks = append(ticks, tick{a.Place(i * step), label(i*step, step)})
-		}
-		return ticks
+	default:
+		values, step = a.roundestValues(count)
 	}
-	value := func(i int) float64 { return a.Value(float64(i) / float64(count-1)) }
-	step := min(math.Abs(value(1)-value(0)), math.Abs(value(count-1)-value(count-2)))
-	for i := range count {
-		ticks = append(ticks, tick{float64(i) / float64(count-1), label(value(i), step)})
+	return a.labelled(values, step)
+}
+
+// spans reports whether the ends are finite and far enough apart to have ticks between them.
+func (a Axis) spans() bool {
+	span := math.Abs(a.To - a.From)
+	return span > 1e-12*math.Abs(a.To) && !math.IsInf(span, 0)
+}
+
+func (a Axis) labelled(values []float64, step float64) (ticks []tick) {
+	if a.From > a.To {
+		slices.Reverse(values)
+	}
+	for _, v := range values {
+		label := strconv.FormatFloat(v, 'g', 6, 64)
+		if a.Label != nil {
+			label = a.Label(v, step)
+		}
+		if label != "" && !math.IsNaN(v) {
+			ticks = append(ticks, tick{a.Place(v), label})
+		}
 	}
 	return ticks
+}
+
+// roundStep returns the least of 1, 2, 5, 10, 20… or their fractions that is at least step.
+func roundStep(step float64) float64 {
+	round := math.Pow(10, math.Floor(math.Log10(step)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if round < step*(1-1e-9) {
+			round *= factor
+		}
+	}
+	return round
+}
+
+func multiples(step, low, high float64) (values []float64) {
+	for i := math.Ceil(low/step - 1e-6); i*step <= high+step/1e6; i++ {
+		values = append(values, cmp.Or(i*step, 0)) // never -0
+	}
+	return values
+}
+
+// roundestValues cuts a logarithmic axis into stretches, and picks the roundest value near the middle of each.
+func (a Axis) roundestValues(count int) (values []float64, leastStep float64) {
+	leastStep = math.Inf(1)
+	for i := range count {
+		one, other := a.Value((float64(i)+0.15)/float64(count)), a.Value((float64(i)+0.85)/float64(count))
+		low, high := min(one, other), max(one, other)
+		if !(high > low) {
+			continue
+		}
+		for step := roundStep(10 * (high - low)); ; step = roundStep(step / 2.6) {
+			if within := multiples(step, low, high); len(within) > 0 {
+				values, leastStep = append(values, within[0]), min(leastStep, step)
+				break
+			}
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values), leastStep
+}
+
+// evenTicks returns ticks for a vertical axis of some rows. A linear axis comes back a little longer,
+// so that its ticks lie the same number of rows apart.
+func (a Axis) evenTicks(rows int) (Axis, []tick) {
+	if a.Log || !a.spans() || rows < 3 {
+		return a, a.ticks(min(rows, 2+rows/5))
+	}
+	low, high := min(a.From, a.To), max(a.From, a.To)
+	bestStep, bestStretch := 0.0, math.Inf(1)
+	for step := roundStep((high - low) / float64(min(rows/2, 3+rows/6))); step <= high-low; step = roundStep(step * 1.5) {
+		rowsPerStep := math.Floor(float64(rows-1) * step / (high - low))
+		stretch := float64(4*rows-1) * step / (4 * rowsPerStep) / (high - low)
+		if stretch < bestStretch-0.12 { // fewer ticks must save a good deal of room
+			bestStep, bestStretch = step, stretch
+		}
+	}
+	if bestStep == 0 {
+		return a, a.ticks(2)
+	}
+	a.To = a.From + (a.To-a.From)*bestStretch
+	return a, a.labelled(multiples(bestStep, low, high), bestStep)
 }

@@ -97,9 +97,8 @@ func (b *Beans) Render(width, height int) []string {
 	}
 	rows := min((height-1)/len(shapes), 4)
 	var lines []string
-	var area *Canvas
 	for _, s := range shapes {
-		area = NewCanvas(width-left, rows)
+		area := NewCanvas(width-left, rows)
 		if rows == 1 || s.widths == nil { // dots lead the eye from the name
 			area.Text(0, (rows-1)/2, strings.Repeat("· ", max(0, area.Column(s.mean)/2)), theme.Faint)
 		}
@@ -112,7 +111,9 @@ func (b *Beans) Render(width, height int) []string {
 		names[(rows-1)/2] = theme.Fit(s.style.Paint(s.name), left-1)
 		lines = append(lines, theme.Beside(theme.Block(names, left, rows), area.Lines())...)
 	}
-	return theme.Block(append(lines, theme.Fit("", left)+Plot{X: b.axis}.footer(area)), width, height)
+	labels := NewCanvas(width-left, 1)
+	b.axis.DrawLabels(labels)
+	return theme.Block(append(lines, theme.Fit("", left)+labels.Lines()[0]), width, height)
 }
 
 func (s shape) draw(area *Canvas) {

@@ -1,4 +1,4 @@
-// Package chart draws charts as lines of text, for the explorer and the commands.
+// Package chart draws charts as lines of text, for the explorer and the commands, and as SVG.
 // Every chart accepts any size and any values.
 package chart
 
@@ -9,28 +9,37 @@ import (
 	"github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/muesli/termenv"
 
 	"frontload/ui/theme"
 )
 
-// A Canvas is a grid of styled signs, each one cell wide. Keep users' text off it.
-// What falls outside is dropped.
+// A Canvas is a window on an ntcharts canvas: a grid of styled signs, each one cell wide.
+// Keep users' text off it. What falls outside is dropped.
 type Canvas struct {
 	Width, Height int
-	signs         []rune
-	styles        []theme.Style
+	cells         *canvas.Model
+	corner        canvas.Point
 }
 
 // NewCanvas returns a blank canvas.
 func NewCanvas(width, height int) *Canvas {
 	width, height = max(0, width), max(0, height)
-	return &Canvas{width, height, make([]rune, width*height), make([]theme.Style, width*height)}
+	return &Canvas{Width: width, Height: height, cells: new(canvas.New(width, height))}
 }
+
+// Window returns a part of the canvas, to draw on by its own coordinates.
+func (c *Canvas) Window(x, y, width, height int) *Canvas {
+	return &Canvas{max(0, width), max(0, height), c.cells, c.at(x, y)}
+}
+
+func (c *Canvas) at(x, y int) canvas.Point { return c.corner.Add(canvas.Point{X: x, Y: y}) }
 
 // Set puts a sign at a cell, counted from the top left.
 func (c *Canvas) Set(x, y int, sign rune, style theme.Style) {
 	if x >= 0 && x < c.Width && y >= 0 && y < c.Height {
-		c.signs[y*c.Width+x], c.styles[y*c.Width+x] = sign, style
+		c.cells.SetRuneWithStyle(c.at(x, y), sign, style.Lipgloss())
 	}
 }
 
@@ -42,43 +51,89 @@ func (c *Canvas) Text(x, y int, text string, style theme.Style) {
 	}
 }
 
+// Bar draws a bar up from the bottom of column x, to a share of the height. Any share above zero shows.
+func (c *Canvas) Bar(x int, share float64, style theme.Style) {
+	if share > 0 && x >= 0 && x < c.Width && c.Height > 0 {
+		rows := max(clamp(share)*float64(c.Height), 1.0/8)
+		graph.DrawColumnBottomToTop(c.cells, c.at(x, c.Height-1), rows, style.Lipgloss())
+	}
+}
+
 // A Point is a pair of coordinates.
 type Point struct{ X, Y float64 }
 
-// Line joins points with braille dots. Coordinates run from 0 to 1, from the bottom left
-// of the canvas; those beyond are moved to the edge, and a point that is not a number breaks the line.
-func (c *Canvas) Line(points []Point, style theme.Style) {
-	if len(c.signs) == 0 {
-		return
-	}
-	grid := graph.NewBrailleGrid(c.Width, c.Height, 0, 1, 0, 1)
+func (p Point) missing() bool { return math.IsNaN(p.X) || math.IsNaN(p.Y) }
+
+// dots is a layer of braille dots, two across and four down in each cell.
+type dots struct{ *graph.BrailleGrid }
+
+func (c *Canvas) newDots() dots {
+	return dots{graph.NewBrailleGrid(max(1, c.Width), max(1, c.Height), 0, 1, 0, 1)}
+}
+
+// trace visits each dot of a line through points. It clamps them, because ntcharts would draw for ever
+// towards a value that is far away or not a number.
+func (d dots) trace(points []Point, visit func(dot canvas.Point)) {
 	var last canvas.Point
 	joined := false
 	for _, p := range points {
-		if math.IsNaN(p.X) || math.IsNaN(p.Y) {
+		if p.missing() {
 			joined = false
 			continue
 		}
-		dot := grid.GridPoint(canvas.Float64Point{X: clamp(p.X), Y: clamp(p.Y)})
+		dot := d.GridPoint(canvas.Float64Point{X: clamp(p.X), Y: clamp(p.Y)})
 		if joined && dot != last {
 			for _, between := range graph.GetLinePoints(last, dot) {
-				grid.Set(between)
+				visit(between)
 			}
 		}
-		grid.Set(dot)
+		visit(dot)
 		last, joined = dot, true
 	}
-	for y, row := range grid.BraillePatterns() {
+}
+
+// stamp draws the dots. A cell has one colour, so they replace any of another style.
+func (c *Canvas) stamp(d dots, style theme.Style) {
+	for y, row := range d.BraillePatterns() {
 		for x, sign := range row {
 			if sign == runes.BrailleBlockOffset {
 				continue
 			}
-			if under := c.signs[y*c.Width+x]; runes.IsBraillePattern(under) && c.styles[y*c.Width+x] == style {
-				sign = runes.CombineBraillePatterns(under, sign)
+			under := c.cells.Cell(c.at(x, y))
+			if runes.IsBraillePattern(under.Rune) && theme.StyleOf(under.Style).Colour == style.Colour {
+				sign = runes.CombineBraillePatterns(under.Rune, sign)
 			}
 			c.Set(x, y, sign, style)
 		}
 	}
+}
+
+// Line joins points with braille dots. Coordinates run from 0 to 1, from the bottom left of the canvas.
+// Those beyond are moved to the edge, and a point that is not a number breaks the line.
+func (c *Canvas) Line(points []Point, style theme.Style) {
+	d := c.newDots()
+	d.trace(points, d.Set)
+	c.stamp(d, style)
+}
+
+// Shade fills the area between two lines, which are given as for Line.
+func (c *Canvas) Shade(one, other []Point, style theme.Style) {
+	d := c.newDots()
+	tops, bottoms := map[int]int{}, map[int]int{}
+	for _, points := range [][]Point{one, other} {
+		d.trace(points, func(dot canvas.Point) {
+			if top, ok := tops[dot.X]; !ok || dot.Y < top {
+				tops[dot.X] = dot.Y
+			}
+			bottoms[dot.X] = max(bottoms[dot.X], dot.Y)
+		})
+	}
+	for x, top := range tops {
+		for y := top; y <= bottoms[x]; y++ {
+			d.Set(canvas.Point{X: x, Y: y})
+		}
+	}
+	c.stamp(d, style)
 }
 
 func clamp(v float64) float64 { return min(max(v, 0), 1) }
@@ -97,22 +152,39 @@ func (c *Canvas) Column(x float64) int { return cell(x, c.Width, 2) }
 // Row returns the row in which Line draws y.
 func (c *Canvas) Row(y float64) int { return c.Height - 1 - cell(y, c.Height, 4) }
 
-// Lines returns the picture, painted in runs of one style.
+// Lines returns the picture, painted in runs of one style. ntcharts' own View paints each cell by itself,
+// which makes a frame several times as long.
 func (c *Canvas) Lines() []string {
 	lines := make([]string, c.Height)
 	for y := range lines {
 		var line strings.Builder
-		signs, styles := c.signs[y*c.Width:][:c.Width], c.styles[y*c.Width:][:c.Width]
-		for from, x := 0, 0; x < c.Width; x++ {
-			if signs[x] == 0 {
-				signs[x] = ' '
+		var run []rune
+		var style theme.Style
+		for x := range c.Width {
+			next, nextStyle := c.cells.Cell(c.at(x, y)), theme.Plain
+			if next.Rune == runes.Null {
+				next.Rune = ' '
+			} else {
+				nextStyle = theme.StyleOf(next.Style)
 			}
-			if x+1 == c.Width || styles[x+1] != styles[from] {
-				line.WriteString(styles[from].Paint(string(signs[from : x+1])))
-				from = x + 1
+			if nextStyle != style {
+				line.WriteString(style.Paint(string(run)))
+				run, style = run[:0], nextStyle
 			}
+			run = append(run, next.Rune)
 		}
-		lines[y] = line.String()
+		lines[y] = line.String() + style.Paint(string(run))
 	}
 	return lines
+}
+
+// Meter draws a share, from 0 to 1, as a progress bar of width cells.
+func Meter(style theme.Style, share float64, width int) string {
+	bar := progress.New(progress.WithSolidFill(string(style.Colour)), progress.WithFillCharacters('━', '─'),
+		progress.WithColorProfile(termenv.ANSI), progress.WithoutPercentage(), progress.WithWidth(width))
+	bar.EmptyColor = "8"
+	if math.IsNaN(share) {
+		share = 0
+	}
+	return bar.ViewAs(clamp(share))
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"io"
-	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -15,7 +13,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"frontload/engine/study"
 	"frontload/ui/theme"
 )
 
@@ -50,8 +47,9 @@ func sans(size vg.Length) font.Font {
 // ink returns a colour that reads on white paper (Okabe and Ito's, for the most part).
 func ink(style theme.Style) color.NRGBA {
 	rgb := map[theme.Style]uint32{
-		theme.Green: 0x009e73, theme.Key: 0x0072b2, theme.Yellow: 0xe69f00, theme.Magenta: 0xcc79a7, theme.Cyan: 0x56b4e9, theme.Red: 0xd55e00,
-	}[style]
+		theme.Green: 0x009e73, theme.Blue: 0x0072b2, theme.Yellow: 0xe69f00,
+		theme.Magenta: 0xcc79a7, theme.Cyan: 0x56b4e9, theme.Red: 0xd55e00,
+	}[theme.Style{Colour: style.Colour}]
 	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}
 }
 
@@ -79,41 +77,10 @@ func (slide Slide) WriteSVG(w io.Writer) error {
 }
 
 func (a Axis) marker() (marks plot.ConstantTicks) {
-	for _, t := range a.ticks(7, true) {
+	for _, t := range a.ticks(7) {
 		marks = append(marks, plot.Tick{Value: t.place, Label: t.label})
 	}
 	return marks
-}
-
-func (b *Beans) sketch(s *sheet) {
-	lane := 1 / float64(len(b.shapes))
-	var names plot.ConstantTicks
-	for i, bean := range b.shapes {
-		names = append(names, plot.Tick{Value: 1 - (float64(i)+0.5)*lane, Label: bean.name})
-	}
-	s.X.Tick.Marker, s.Y.Tick.Marker, s.height = b.axis.marker(), names, max(s.height, vg.Length(120+24*len(names)))
-	s.Add(painter(func(c draw.Canvas) {
-		c.StrokeLine2(pen(theme.Plain, 0.75, 4, 4), c.X(b.overall), c.Y(0), c.X(b.overall), c.Y(1))
-		for i, bean := range b.shapes {
-			middle, half := names[i].Value, 0.45*lane
-			var upper, lower []vg.Point
-			for step := range beanSteps + 1 {
-				x := float64(step) / beanSteps
-				if w, ok := bean.width(x, 0); ok {
-					upper, lower = append(upper, at(c, x, middle+w*half)), append(lower, at(c, x, middle-w*half))
-				}
-			}
-			if slices.Reverse(lower); len(upper) > 0 {
-				fill, outline := ink(bean.style), slices.Concat(upper, lower, upper[:1])
-				fill.A = 0x80
-				c.FillPolygon(fill, outline)
-				c.StrokeLines(pen(bean.style, 1), outline)
-			}
-			if !math.IsNaN(bean.mean) {
-				c.StrokeLine2(pen(theme.Plain, 2.5), c.X(bean.mean), c.Y(middle-half), c.X(bean.mean), c.Y(middle+half))
-			}
-		}
-	}))
 }
 
 // sketch draws the plot's levels and its series of points, each named at the right edge.
@@ -152,47 +119,4 @@ func (p Plot) sketch(s *sheet) {
 			c.FillText(words, vg.Point{X: c.Max.X + 6, Y: y}, line.Name)
 		}
 	}))
-}
-
-// sketch draws the tree from the top down, as the paper's Figure 10 does.
-func (t Tree) sketch(s *sheet) {
-	type spot struct{ column, depth float64 }
-	spots, leaves, deepest := map[*study.Node]spot{}, 0.0, 1.0
-	var place func(n *study.Node, depth float64) float64
-	place = func(n *study.Node, depth float64) float64 {
-		column := leaves + 0.5
-		if n.Factor == nil {
-			leaves, deepest = leaves+1, max(deepest, depth)
-		} else {
-			column = (place(n.Left, depth+1) + place(n.Right, depth+1)) / 2
-		}
-		spots[n] = spot{column, depth}
-		return column
-	}
-	place(t.Root, 0)
-	s.HideAxes()
-	s.width, s.height = max(s.width, vg.Length(110*leaves)), max(s.height, vg.Length(100+90*deepest))
-	best, words := t.Root.Best(), s.Legend.TextStyle
-	words.XAlign, words.YAlign = text.XCenter, text.YTop
-	var paint func(c draw.Canvas, n *study.Node, from vg.Point)
-	paint = func(c draw.Canvas, n *study.Node, from vg.Point) {
-		here, style, label := at(c, spots[n].column/leaves, 1-spots[n].depth/deepest), theme.Plain, theme.Wrap(n.Rule, 16)
-		if n.Best() == best {
-			style = theme.Best
-		}
-		if words.Color = ink(style); n != t.Root {
-			top := here.Y + words.Height(strings.Join(label, "\n")) + 6
-			c.StrokeLines(pen(style, 1.25), []vg.Point{from, {X: here.X, Y: from.Y}, {X: here.X, Y: top + 2}})
-			c.FillText(words, vg.Point{X: here.X, Y: top}, strings.Join(label, "\n"))
-		}
-		if n.Factor == nil {
-			c.FillText(words, here, t.Score(n.Mean)+"\n"+theme.Plural(n.Runs, "run"))
-			return
-		}
-		fork := vg.Point{X: here.X, Y: here.Y - 10}
-		c.StrokeLines(pen(style, 1.25), []vg.Point{here, fork})
-		paint(c, n.Left, fork)
-		paint(c, n.Right, fork)
-	}
-	s.Add(painter(func(c draw.Canvas) { paint(draw.Crop(c, 0, 0, 30, 0), t.Root, vg.Point{}) }))
 }

@@ -59,7 +59,7 @@ func (t Tree) Render(width, height int) []string {
 		}
 		line := theme.Fit(b.label, labels) + style.Paint(" "+star+" "+t.Score(b.Mean)) + "  " + theme.Faint.Paint(theme.Right(theme.Count(b.Runs), runs))
 		if bar := min(width-labels-figures-2, 24); bar >= 6 && b.Factor == nil && low < best.Mean {
-			line += "  " + theme.Bar(style, (b.Mean-low)/(best.Mean-low), bar)
+			line += "  " + Meter(style, (b.Mean-low)/(best.Mean-low), bar)
 		}
 		lines = append(lines, theme.Fit(line, width))
 	}

@@ -48,16 +48,33 @@ func Right(text string, width int) string {
 	return Fit(strings.Repeat(" ", max(0, width-Width(text)))+text, width)
 }
 
-// Name makes a test's or file's name safe, and at most width cells by cutting its start,
-// where names are most alike.
+// Name makes a test's or file's name safe, and at most width cells by cutting out its middle:
+// the start says which package it is in, and the end tells it from its neighbours.
 func Name(name string, width int) string {
 	name = Safe(name)
-	for cut := Width(name) - width + 1; cut > 1; cut++ {
-		if short := ansi.TruncateLeft(name, cut, "…"); Width(short) <= max(width, 1) {
+	width = max(width, 1)
+	have := Width(name)
+	if have <= width {
+		return name
+	}
+	head := ansi.Truncate(name, (width-1)*2/5, "")
+	for cut := have - (width - 1 - Width(head)); ; cut++ { // a wide character may straddle the cut
+		short := head + "…" + ansi.TruncateLeft(name, cut, "")
+		if Width(short) <= width {
 			return short
 		}
 	}
-	return name
+}
+
+// Fitting joins the first part and as many of the others as fit in width cells. Empty parts are left out.
+func Fitting(width int, first string, parts ...string) string {
+	for _, part := range parts {
+		longer := first + Faint.Paint(" · ") + part
+		if part != "" && Width(longer) <= width {
+			first = longer
+		}
+	}
+	return first
 }
 
 // Wrap breaks text into lines of at most width cells.
