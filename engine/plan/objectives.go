@@ -27,6 +27,12 @@ func (o *objectives) Weights() []float64 {
 	return weights
 }
 
+// Unmatched lists the weighted places in which the suite has nothing.
+func (o *objectives) Unmatched() []model.Place {
+	_, unmatched := o.weights()
+	return unmatched
+}
+
 // WeightedCE returns the CE problem under a person's weights, with no constraints. It is nil if nothing weighs.
 func (o *objectives) WeightedCE() *model.Problem { return o.weightedCE() }
 

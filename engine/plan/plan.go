@@ -119,15 +119,21 @@ func (p *Plan) WithLimit(limit Limit) *Plan {
 // Metric returns the name of what the plan maximises, as the flag spells it.
 func (p *Plan) Metric() string { return p.Settings.Text(catalog.Metric) }
 
+// KeepsDependencies reports whether the dependencies between tests constrain the order.
+func (p *Plan) KeepsDependencies() bool { return len(p.constraints.Pairs()) > len(p.Pinned.Pairs()) }
+
+// A PinsError says why no order obeys a person's pins.
+type PinsError struct{ error }
+
 func (p *Plan) resolvePins() error {
 	suite, given := p.Suite, p.Pins
 	pins, err := given.Expanded(suite)
 	if err != nil {
-		return err
+		return PinsError{err}
 	}
 	p.Pinned, p.Missing, err = pins.Resolve(suite)
 	if err != nil {
-		return err
+		return PinsError{err}
 	}
 	p.constraints, p.Overridden = nil, nil
 	if !p.IgnoreDependencies {

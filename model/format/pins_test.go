@@ -107,7 +107,7 @@ func TestPinsFiles(t *testing.T) {
 }
 
 func FuzzPins(f *testing.F) {
-	addFiles(f, "testdata/pins-v[12].json")
+	addFiles(f, "testdata/pins-v1.json", "testdata/pins-v2.json")
 	path := filepath.Join(f.TempDir(), PinsFile)
 	f.Fuzz(func(t *testing.T, text string) {
 		pins, err := ReadPins(writeAt(t, path, text))

@@ -52,9 +52,19 @@ func suitePath(args []string) (string, error) {
 	return format.SuiteFile, nil
 }
 
+// suiteFolder returns the folder that a suite belongs to: the one that holds its file or its folder of
+// reports. A folder that holds a suite file stands for that file.
+func suiteFolder(path string) string {
+	if _, err := os.Stat(filepath.Join(path, format.SuiteFile)); err == nil {
+		return path
+	}
+	return filepath.Dir(filepath.Clean(path))
+}
+
 // files lists the files that reading a suite may touch, and any others.
 func (f *suiteFlags) files(path string, others ...string) []string {
-	return slices.Concat([]string{path, f.faults, strings.TrimSuffix(path, "Coverage.dat") + "Time.dat"}, f.times, others)
+	timeFile := strings.TrimSuffix(path, "Coverage.dat") + "Time.dat"
+	return slices.Concat([]string{path, filepath.Join(path, format.SuiteFile), timeFile, f.faults}, f.times, others)
 }
 
 // An input is a suite as the flags describe it.
@@ -66,7 +76,8 @@ type input struct {
 }
 
 func (f *suiteFlags) read(ctx context.Context, path string, progress func(float64)) (in input, err error) {
-	switch name, sample := strings.CutPrefix(path, samplePrefix); {
+	name, sample := strings.CutPrefix(path, samplePrefix)
+	switch {
 	case !sample && !live.IsSaved(path):
 		in.suite, in.notes, err = format.Load(ctx, path, format.Options{Times: f.times, Progress: progress})
 	case len(f.times) > 0:
@@ -75,7 +86,8 @@ func (f *suiteFlags) read(ctx context.Context, path string, progress func(float6
 		in.suite, err = samples.Load(name)
 	default:
 		var saved *live.Saved
-		if saved, err = live.ReadSaved(path); err == nil {
+		saved, err = live.ReadSaved(path)
+		if err == nil {
 			in.suite, in.faults = saved.Suite, saved.Faults
 		}
 	}
@@ -104,67 +116,10 @@ func describe(s *model.Suite) string {
 	if !words.Timed(s) {
 		time = "no times, so every test costs the same"
 	}
-	return fmt.Sprintf("%s: %s, %s, %s", theme.Safe(s.Name), theme.Plural(len(s.Tests), "test"), theme.Plural(len(s.Requirements), s.Noun()), time)
+	coverage := theme.Plural(len(s.Requirements), s.Noun())
+	if len(s.Requirements) == 0 {
+		coverage = "no coverage"
+	}
+	return fmt.Sprintf("%s: %s, %s, %s", theme.Safe(s.Name), theme.Plural(len(s.Tests), "test"), coverage, time)
 }
 
-// pinFlags are the flags that pin tests.
-type pinFlags struct {
-	file        string
-	first, last []string
-}
-
-func (f *pinFlags) declare(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.file, "pins", "", "the pins `FILE` (default: "+format.PinsFile+" beside the suite)")
-	cmd.Flags().StringArrayVar(&f.first, "first", nil, "run the test `ID` first (repeatable)")
-	cmd.Flags().StringArrayVar(&f.last, "last", nil, "run the test `ID` last (repeatable)")
-}
-
-// path returns where the pins of a suite are kept. A sample's are in the current folder.
-func (f *pinFlags) path(suitePath string) string {
-	if f.file != "" {
-		return f.file
-	}
-	return filepath.Join(filepath.Dir(filepath.Clean(suitePath)), format.PinsFile)
-}
-
-// read returns the file's pins. Only a file that was asked for has to exist.
-func (f *pinFlags) read(suitePath string) (model.Pins, error) {
-	pins, err := format.ReadPins(f.path(suitePath))
-	if f.file == "" && errors.Is(err, fs.ErrNotExist) {
-		return model.Pins{}, nil
-	}
-	return pins, err
-}
-
-// add puts the flags' pins outside those of the file. The note, if not empty,
-// names pinned tests that the suite lacks.
-func (f *pinFlags) add(stored model.Pins, suitePath string, s *model.Suite) (pins model.Pins, layout *model.Layout, note string, err error) {
-	pins = stored.Clone()
-	pins.First, pins.Last = slices.Concat(f.first, pins.First), slices.Concat(pins.Last, f.last)
-	layout, missing, err := pins.Resolve(s)
-	for _, id := range slices.Concat(f.first, f.last) {
-		if slices.Contains(missing, id) {
-			return pins, nil, "", fmt.Errorf("cannot pin %q: %s has no such test", id, suitePath)
-		}
-	}
-	if err != nil && stored.Len() > 0 {
-		err = fmt.Errorf("%s: %w", f.path(suitePath), err)
-	}
-	if len(missing) > 0 {
-		note = fmt.Sprintf("%s: ignoring pins on %s that the suite lacks: %s", f.path(suitePath), theme.Plural(len(missing), "test"), strings.Join(missing[:min(len(missing), 10)], ", "))
-	}
-	return pins, layout, note, err
-}
-
-// load returns all the pins in force, and reports those ignored on standard error.
-func (f *pinFlags) load(cmd *cobra.Command, suitePath string, s *model.Suite) (model.Pins, *model.Layout, error) {
-	stored, err := f.read(suitePath)
-	if err != nil {
-		return stored, nil, err
-	}
-	pins, layout, note, err := f.add(stored, suitePath, s)
-	if note != "" {
-		say(cmd, "%s", note)
-	}
-	return pins, layout, err
-}

@@ -18,7 +18,8 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // terminalWidth returns the width of the terminal at f, or 100 if there is none.
 func terminalWidth(f *os.File) int {
-	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+	width, _, err := term.GetSize(int(f.Fd()))
+	if err == nil && width > 0 {
 		return width
 	}
 	return 100
@@ -38,6 +39,21 @@ func show(cmd *cobra.Command, lines ...string) error {
 // say prints one plain line to standard error.
 func say(cmd *cobra.Command, layout string, args ...any) {
 	fmt.Fprintln(cmd.ErrOrStderr(), themeOf(cmd).Finish([]string{theme.Safe(fmt.Sprintf(layout, args...))}))
+}
+
+// checkOutput refuses to write over a file that the command reads. what names the thing to be written.
+func checkOutput(what, output string, inputs []string) error {
+	written, err := os.Stat(output)
+	if err != nil || !written.Mode().IsRegular() {
+		return nil
+	}
+	for _, input := range inputs {
+		read, err := os.Stat(input)
+		if err == nil && os.SameFile(written, read) {
+			return fmt.Errorf("%s is an input, and the %s would replace it", output, what)
+		}
+	}
+	return nil
 }
 
 func printJSON(cmd *cobra.Command, v any) error {
@@ -68,10 +84,14 @@ func (p *progress) update(line func() string) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if now := time.Now(); now.After(p.next) {
-		p.next, p.shown = now.Add(100*time.Millisecond), true
-		fmt.Fprint(os.Stderr, "\r", strings.TrimRight(p.theme.Finish([]string{theme.Fit(line(), terminalWidth(os.Stderr)-3)}), " "), "\x1b[K") // with room for a typed ^C
+	now := time.Now()
+	if now.Before(p.next) {
+		return
 	}
+	p.next = now.Add(100 * time.Millisecond)
+	p.shown = true
+	text := theme.Fit(line(), terminalWidth(os.Stderr)-3) // with room for a typed ^C
+	fmt.Fprint(os.Stderr, "\r", strings.TrimRight(p.theme.Finish([]string{text}), " "), "\x1b[K")
 }
 
 // clear wipes the line, as must be done before printing anything else.

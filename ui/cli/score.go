@@ -6,59 +6,84 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"frontload/engine"
+	"frontload/engine/catalog"
+	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/ui/theme"
 	"frontload/ui/words"
 )
 
-type scores struct {
-	Tests        int      `json:"tests"`
-	Requirements int      `json:"requirements"`
-	TotalSeconds float64  `json:"total_seconds"`
-	CE           float64  `json:"ce"`
-	ReverseCE    float64  `json:"reverse_ce"`
-	APC          float64  `json:"apc"`
-	APFD         *float64 `json:"apfd,omitempty"`
-	APFDc        *float64 `json:"apfdc,omitempty"`
+type scoreFlags struct {
+	input         planFlags
+	order, metric string
+	asJSON        bool
+}
+
+// scoreJSON is what score prints with --json. docs/commands.md defines its fields.
+type scoreJSON struct {
+	Tests        int     `json:"tests"`
+	Requirements int     `json:"requirements"`
+	TotalSeconds float64 `json:"total_seconds"`
+	plan.Scores
+	// Metric and Score are what order would maximise with the same flags.
+	Metric string  `json:"metric"`
+	Score  float64 `json:"score"`
 }
 
 func scoreCommand() *cobra.Command {
-	var (
-		suite     suiteFlags
-		orderFile string
-		asJSON    bool
-	)
+	f := scoreFlags{input: planFlags{weightsOnly: true}}
 	cmd := &cobra.Command{
 		Use:   "score [SUITE]",
 		Short: "Score the suite's own order, or one from a file",
 		Example: `  frontload score sample:paper
-  frontload score sample:go-json --json
+  frontload score sample:go-json --metric risk --json
   frontload score coverage.csv --times times.csv --order order.txt --faults faults.csv`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			path, err := suitePath(args)
-			if err != nil {
-				return err
-			}
-			in, err := suite.load(cmd, path)
-			if err != nil {
-				return err
-			}
-			order, err := wholeOrder(orderFile, in.suite)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return printJSON(cmd, score(in, order))
-			}
-			return show(cmd, score(in, order).lines(in.suite)...)
-		},
+		RunE: f.run,
 	}
-	suite.declare(cmd)
-	cmd.Flags().StringVar(&orderFile, "order", "", "a `FILE` of test ids, one a line")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVar(&f.order, "order", "", "a `FILE` of test ids, one a line")
+	cmd.Flags().StringVar(&f.metric, catalog.Metric.Name, "", "also give the score under this `METRIC`, such as risk")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
+	f.input.declare(cmd)
 	return cmd
+}
+
+func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
+	var settings engine.Settings
+	if f.metric != "" {
+		metric, err := catalog.Metric.Parse(f.metric)
+		if err != nil {
+			return fmt.Errorf("--%w", err)
+		}
+		settings = settings.With(catalog.Metric, metric)
+	}
+	path, err := f.input.path(args)
+	if err != nil {
+		return err
+	}
+	p, err := f.input.load(cmd, path, settings)
+	if err != nil {
+		return err
+	}
+	order, err := wholeOrder(f.order, p.Suite)
+	if err != nil {
+		return err
+	}
+	scores := p.Scores(order)
+	if !f.asJSON {
+		return show(cmd, scoreLines(p, scores)...)
+	}
+	return printJSON(cmd, scoreJSON{
+		Tests:        len(order),
+		Requirements: len(p.Suite.Requirements),
+		TotalSeconds: p.Suite.Seconds(),
+		Scores:       scores,
+		Metric:       p.Metric(),
+		Score:        1 - p.Evaluate(order).Loss,
+	})
 }
 
 // wholeOrder reads an order that must hold every test. With no path it is the suite's own.
@@ -74,33 +99,27 @@ func wholeOrder(path string, s *model.Suite) (model.Order, error) {
 	for _, t := range order {
 		listed[t] = true
 	}
-	return nil, fmt.Errorf("%s: lists %d of the %d tests; the first one missing is %q", path, len(order), len(s.Tests), s.Tests[slices.Index(listed, false)].ID)
+	return nil, fmt.Errorf("%s: lists %d of the %d tests; the first one missing is %q",
+		path, len(order), len(s.Tests), s.Tests[slices.Index(listed, false)].ID)
 }
 
-func score(in input, order model.Order) scores {
-	ce, reverse := in.suite.CE(), slices.Clone(order)
-	slices.Reverse(reverse)
-	s := scores{
-		Tests: len(order), Requirements: ce.Requirements, TotalSeconds: in.suite.Seconds(),
-		CE: 1 - ce.Loss(order), ReverseCE: 1 - ce.Loss(reverse), APC: 1 - model.NewAPC(ce.Coverage).Loss(order),
+func scoreLines(p *plan.Plan, s plan.Scores) []string {
+	lines := []string{describe(p.Suite)}
+	row := func(name string, value *float64, meaning string) {
+		if value != nil {
+			lines = append(lines, fmt.Sprintf("%-11s  %s  %s", name, theme.Bold.Paint(fmt.Sprintf("%.4f", *value)), meaning))
+		}
 	}
-	if in.faults != nil {
-		s.APFD, s.APFDc = new(1-model.NewAPC(in.faults).Loss(order)), new(model.NewCE(in.faults, ce.Cost).APFDc(order))
+	if s.Risk != nil {
+		row("Risk", s.Risk, describeRiskLoss(p, 1-*s.Risk))
 	}
-	return s
-}
-
-func (s scores) lines(suite *model.Suite) []string {
-	lines := []string{describe(suite)}
-	row := func(name string, value float64, meaning string) {
-		lines = append(lines, fmt.Sprintf("%-10s  %s  %s", name, theme.Bold.Paint(fmt.Sprintf("%.4f", value)), meaning))
+	if s.CE != nil {
+		row("CE", s.CE, words.Reached(p.Suite, 1-*s.CE, p.Suite.Seconds()))
 	}
-	row("CE", s.CE, words.Reached(suite, 1-s.CE, s.TotalSeconds))
+	row("Weighted CE", s.WeightedCE, "with the weights "+theme.Safe(listFew(spellWeights(p.Pins.Weights))))
 	row("Reverse CE", s.ReverseCE, "the same order, backwards")
 	row("APC", s.APC, "coverage by test count, ignoring time (APBC, APDC or APSC)")
-	if s.APFD != nil {
-		row("APFD", *s.APFD, "faults found by test count")
-		row("APFDc", *s.APFDc, "faults found by time")
-	}
+	row("APFD", s.APFD, "faults found by test count")
+	row("APFDc", s.APFDc, "faults found by time")
 	return lines
 }

@@ -8,6 +8,7 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/ui/theme"
 )
@@ -28,17 +29,22 @@ func (f *searchFlags) declare(cmd *cobra.Command, preset *engine.Method) {
 			value = preset.Name
 		}
 		usage := s.Meaning
-		if s.Numeric {
+		switch {
+		case s.Numeric:
 			kind = "N"
-		} else if s != catalog.Metric {
+		case s == catalog.Metric:
+			value = "" // the plan chooses it
+			usage += " (default: risk to order a collected project or with --history, else ce)"
+		default:
 			usage += ": " + s.Range
 		}
-		if owners := owners(s); owners != "" {
-			usage = owners + ": " + usage
+		if owners(s) != "" {
+			usage = owners(s) + ": " + usage
 		}
 		f.given[s] = &value
 		cmd.Flags().Var(textFlag{&value, kind}, s.Name, usage)
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp)))
+		completions := cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp)
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(s.Name, completions))
 	}
 }
 
@@ -79,7 +85,8 @@ func (f *searchFlags) settings(cmd *cobra.Command) (engine.Settings, error) {
 			if err != nil {
 				return nil, fmt.Errorf("--%w", err)
 			}
-			if settings[s.Name] = value; owners(s) != "" {
+			settings[s.Name] = value
+			if owners(s) != "" {
 				own = append(own, s)
 			}
 		}
@@ -92,7 +99,8 @@ func (f *searchFlags) settings(cmd *cobra.Command) (engine.Settings, error) {
 		i := slices.IndexFunc(candidates, func(m *engine.Method) bool { return foreign(m) < 0 })
 		settings[catalog.Algorithm.Name] = candidates[max(i, 0)].Name
 	}
-	if m := catalog.Method(settings); foreign(m) >= 0 {
+	m := catalog.Method(settings)
+	if foreign(m) >= 0 {
 		say(cmd, "--%s has no effect on %s", own[foreign(m)].Name, m.Name)
 	}
 	return settings, nil
@@ -110,28 +118,20 @@ func solve(cmd *cobra.Command, p *model.Problem, settings engine.Settings) (*eng
 	})
 }
 
-// A budgetFlag is --budget.
-type budgetFlag struct {
-	seconds float64
-	set     bool
+// solvePlan runs a plan's search to its end, with progress on a terminal. After a signal it
+// returns the best order so far.
+func solvePlan(cmd *cobra.Command, p *plan.Plan) (*plan.Result, error) {
+	line := newProgress(cmd)
+	defer line.clear()
+	return p.Solve(cmd.Context(), func(search *engine.Search) {
+		line.update(func() string {
+			return fmt.Sprintf("%s · gen %s · %s %s · Ctrl+C keeps the best so far", search.Method.Name,
+				theme.Count(search.Generation), scoreName(p), theme.Score(search.Progress().Loss))
+		})
+	})
 }
 
-func (b *budgetFlag) Type() string { return "TIME" }
-
-func (b *budgetFlag) String() string {
-	if !b.set {
-		return ""
-	}
-	return theme.Seconds(b.seconds)
-}
-
-func (b *budgetFlag) Set(text string) error {
-	d, err := engine.ParseDuration(text)
-	b.seconds, b.set = d.Seconds(), true
-	return err
-}
-
-// keep returns the prefix of order that fits in the budget.
+// keep is the former way to apply a budget.
 func (b *budgetFlag) keep(s *model.Suite, order model.Order) model.Order {
 	if !b.set {
 		return order
