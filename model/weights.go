@@ -59,6 +59,15 @@ func (p Place) String() string {
 // Overlaps reports whether two ranges of lines have one in common. It ignores their paths.
 func (p Place) Overlaps(q Place) bool { return p.Line <= q.EndLine && q.Line <= p.EndLine }
 
+// Holds reports whether q lies within p, wholly or, for lines, in part.
+func (p Place) Holds(q Place) bool {
+	if p.Line > 0 {
+		return p.Path == q.Path && p.Overlaps(q)
+	}
+	rest, ok := strings.CutPrefix(q.Path, p.Path)
+	return p.Path == "." || ok && (rest == "" || rest[0] == '/')
+}
+
 // Place returns where a requirement is. One with no file goes by its name, which may be PATH:LINE.
 func (r Requirement) Place() Place {
 	if r.File != "" {

@@ -15,6 +15,7 @@ type facts struct {
 	expected []float64
 
 	index     func() map[string]int32
+	coverage  func() *model.Coverage
 	ce        func() *model.Problem
 	changes   func() []age // by requirement
 	reasons   func() []Reason
@@ -49,7 +50,8 @@ func newFacts(s *model.Suite, evidence Evidence) *facts {
 			}
 		}
 	}
-	f.ce = sync.OnceValue(f.suite.CE)
+	f.coverage = sync.OnceValue(f.suite.Coverage)
+	f.ce = sync.OnceValue(func() *model.Problem { return model.NewCE(f.coverage(), f.suite.Costs()) })
 	f.changes = sync.OnceValue(f.findChanges)
 	f.reasons = sync.OnceValue(f.findReasons)
 	f.usedFiles = sync.OnceValue(f.findUsedFiles)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"sync"
 
 	"frontload/model"
@@ -15,9 +16,19 @@ type objectives struct {
 
 func newObjectives(f *facts, weights model.Weights) *objectives {
 	o := &objectives{}
-	o.weights = sync.OnceValues(func() ([]float64, []model.Place) { return weights.Apply(f.suite.Requirements) })
-	o.weightedCE = f.CE
-	o.risk = f.CE
+	o.weights = sync.OnceValues(func() ([]float64, []model.Place) {
+		byRequirement, unmatched := weights.Apply(f.suite.Requirements)
+		return byRequirement, slices.DeleteFunc(unmatched, f.hasOtherFilesIn)
+	})
+	o.weightedCE = sync.OnceValue(func() *model.Problem {
+		if len(weights) == 0 || !f.HasCoverage() {
+			return f.CE()
+		}
+		return model.NewWeightedCE(f.coverage(), f.suite.Costs(), model.Weighting{Requirements: o.Weights()})
+	})
+	o.risk = sync.OnceValue(func() *model.Problem {
+		return model.NewRisk(f.coverage(), f.expected, f.riskWeighting(weights, o.Weights()))
+	})
 	return o
 }
 
@@ -27,25 +38,34 @@ func (o *objectives) Weights() []float64 {
 	return weights
 }
 
-// Unmatched lists the weighted places in which the suite has nothing.
+// Unmatched lists the weighted places that neither the suite nor its project has.
 func (o *objectives) Unmatched() []model.Place {
 	_, unmatched := o.weights()
 	return unmatched
 }
 
-// WeightedCE returns the CE problem under a person's weights, with no constraints. It is nil if nothing weighs.
+// WeightedCE returns the CE problem under a person's weights, with no constraints. It is nil with no coverage.
 func (o *objectives) WeightedCE() *model.Problem { return o.weightedCE() }
 
-// Risk returns the risk problem, whatever the plan's metric, with no constraints. It is nil if nothing weighs.
+// Risk returns the risk problem, whatever the plan's metric, with no constraints.
 func (o *objectives) Risk() *model.Problem { return o.risk() }
 
 // Cleared returns the share of the risk that is cleared once each of the tests has run.
 // They may be any of the suite's tests, in any order.
-func (o *objectives) Cleared(tests model.Order) []float64 {
-	cleared, sum := make([]float64, len(tests)), 0
-	for i, gain := range o.Risk().Gains(tests) {
-		sum += int(gain)
-		cleared[i] = float64(sum) / float64(o.Risk().Requirements)
+func (o *objectives) Cleared(tests model.Order) []float64 { return o.Risk().Cleared(tests) }
+
+// hasOtherFilesIn reports whether a place holds a file that is known, though no requirement stands for it.
+func (f *facts) hasOtherFilesIn(place model.Place) bool {
+	holds := func(file string) bool { return place.Holds(model.Place{Path: file}) }
+	if slices.ContainsFunc(f.evidence.Files, func(change ChangedFile) bool { return holds(change.File) }) {
+		return true
 	}
-	return cleared
+	if f.suite.Project != nil {
+		for file := range f.suite.Project.Files {
+			if holds(file) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -11,7 +11,9 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
 	"frontload/engine"
@@ -82,7 +84,10 @@ func New(r Request) (*Plan, error) {
 	if err := p.resolvePins(); err != nil {
 		return nil, err
 	}
-	return p, p.poseProblem()
+	if err := p.poseProblem(); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 // With returns the plan for other settings or pins, and does again only the work that they change.
@@ -106,7 +111,14 @@ func (p *Plan) With(settings engine.Settings, pins model.Pins) (*Plan, error) {
 			return nil, err
 		}
 	}
-	return &q, q.poseProblem()
+	if q.objectives == p.objectives && q.Metric() == p.Metric() {
+		q.Problem = p.Problem.Pinned(q.constraints)
+		return &q, nil
+	}
+	if err := q.poseProblem(); err != nil {
+		return nil, err
+	}
+	return &q, nil
 }
 
 // WithLimit returns the same plan under another budget or confidence.
@@ -148,10 +160,11 @@ func (p *Plan) resolvePins() error {
 
 func (p *Plan) poseProblem() error {
 	objective, err := p.objective()
-	if err == nil {
-		p.Problem = objective.Pinned(p.constraints)
+	if err != nil {
+		return err
 	}
-	return err
+	p.Problem = objective.Pinned(p.constraints)
+	return nil
 }
 
 // objective returns the problem that the metric poses, with no constraints.
@@ -162,18 +175,14 @@ func (p *Plan) objective() (*model.Problem, error) {
 		return nil, errors.New("--metric apfd needs --faults FILE")
 	case metric == "apfd":
 		return model.NewAPC(p.Faults), nil
-	case metric == Risk && p.Risk() == nil:
-		return nil, errNothingWeighs
+	case p.HasCoverage() && slices.Max(p.Weights()) == 0:
+		return nil, errors.New("the weights ignore all the code: give some of it a weight above 0")
 	case metric == Risk:
 		return p.Risk(), nil
 	case !p.HasCoverage():
-		return nil, errors.New("--metric " + metric + " needs coverage, and there is none: name a SUITE, or use --metric risk")
-	case p.WeightedCE() == nil:
-		return nil, errNothingWeighs
+		return nil, fmt.Errorf("--metric %s needs coverage, and there is none: use --metric risk", metric)
 	case metric == CE:
 		return p.WeightedCE(), nil
 	}
-	return model.NewAPC(p.WeightedCE().Coverage), nil
+	return model.NewWeightedAPC(p.coverage(), model.Weighting{Requirements: p.Weights()}), nil
 }
-
-var errNothingWeighs = errors.New("the weights ignore all the code: give some of it a weight above 0")

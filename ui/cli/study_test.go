@@ -67,7 +67,10 @@ func TestOrderRepeatsEveryRowOfAStudy(t *testing.T) {
 					line += " --" + s.Name + " " + value
 				}
 			}
-			var got ordering
+			var got struct {
+				CE          float64
+				Evaluations int64
+			}
 			if err := json.Unmarshal([]byte(succeed(t, line)), &got); err != nil {
 				t.Fatal(err)
 			}
