@@ -111,3 +111,22 @@ func constrain(s *model.Suite, pins model.Pins) (*model.Layout, error) {
 	add(pairs)
 	return layout, nil
 }
+
+// A Dependence says how a test's outcome hangs on the order.
+type Dependence struct {
+	Test string
+	// Needs must run before it, and BrokenBy must not. With neither, the test passed
+	// when the order in which it failed was tried again.
+	Needs, BrokenBy []string
+}
+
+// Pins returns the before pins that keep the test passing.
+func (d Dependence) Pins() (pairs [][2]string) {
+	for _, id := range d.Needs {
+		pairs = append(pairs, [2]string{id, d.Test})
+	}
+	for _, id := range d.BrokenBy {
+		pairs = append(pairs, [2]string{d.Test, id})
+	}
+	return pairs
+}

@@ -1,4 +1,5 @@
-// Package project collects a suite from a Go or pytest project, and runs its tests in order.
+// Package project finds the Go or pytest project around a folder, and knows which runner is its own.
+// The packages below it measure such a project, find its changes and run its tests.
 package project
 
 import (
@@ -8,108 +9,143 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
-	"frontload/engine/project/gotest"
-	"frontload/engine/project/pytest"
-	"frontload/engine/project/runner"
+	"frontload/model"
 	"frontload/model/format"
 )
 
-// The values of model.Project.Runner.
-const (
-	Go     = "go"
-	Pytest = "pytest"
-)
-
-// Options say which tests to work on, and how.
-type Options struct {
-	// Targets are Go packages or pytest paths, and Flags go to go test or pytest.
-	Targets, Flags []string
-	// Timeout is how long one test may take. Zero means no limit.
-	Timeout time.Duration
+// A Project is a Go or pytest project on disk.
+type Project struct {
+	// Root holds the suite file or, before any collect, the file that marks the project, such as go.mod.
+	Root string
+	// Dir is the folder that it was opened from: Root, or one below it. Both are absolute.
+	Dir  string
+	Kind *Kind
+	// Suite is nil before any collect.
+	Suite *model.Suite
 }
 
-// Detect names the runner of the project in dir, from the nearest folder that gives a sign.
-func Detect(dir string) (string, error) {
-	dir, err := resolve(dir)
+// ErrNoProject says that a folder is in no project that frontload knows.
+var ErrNoProject = errors.New("there is no Go or pytest project here: no go.mod, go.work, pytest settings or test_*.py")
+
+// Open finds the project around a folder, and reads its suite if it has been collected.
+func Open(ctx context.Context, dir string) (*Project, error) {
+	p, err := Find(dir)
+	if err != nil && !errors.Is(err, ErrNoProject) || !exists(p.SuitePath()) {
+		return p, err
+	}
+	p.Suite, _, err = format.Load(ctx, p.SuitePath(), format.Options{})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	has := func(dir string, patterns ...string) bool {
-		for _, pattern := range patterns {
-			if names, _ := fs.Glob(os.DirFS(dir), pattern); len(names) > 0 {
-				return true
-			}
-		}
-		return false
+	if p.Suite.Project == nil {
+		return nil, fmt.Errorf("%s was not collected from a project: run frontload collect", p.SuitePath())
 	}
-	for at := dir; ; at = filepath.Dir(at) {
-		switch {
-		case has(at, "go.mod", "go.work"):
-			return Go, nil
-		case has(at, "pytest.ini", "pytest.toml", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "conftest.py"),
-			at == dir && has(at, "test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py"):
-			return Pytest, nil
-		case at == filepath.Dir(at):
-			return "", errors.New("there is no Go or pytest project here: no go.mod, go.work, pytest settings or test_*.py")
-		}
-	}
+	p.Kind, err = KindNamed(p.Suite.Project.Runner)
+	return p, err
 }
 
-func resolve(dir string) (string, error) {
+// Find is Open without reading the suite. The kind is that which the folder's files suggest. With
+// ErrNoProject it still returns the folders, for a caller who knows the kind.
+func Find(dir string) (*Project, error) {
 	dir, err := filepath.Abs(dir)
+	p := &Project{Dir: dir, Root: dir}
+	if err != nil {
+		return p, err
+	}
+	for at := range ancestors(dir) {
+		if p.Kind = markedKind(at); p.Kind != nil {
+			p.Root = at
+			break
+		}
+	}
+	if p.Root != dir || p.Kind == nil {
+		p.preferLooseTests()
+	}
+	if root := suiteFolder(dir); root != "" && p.canStartAt(root) {
+		p.Root = root
+	}
+	if p.Kind == nil {
+		return p, ErrNoProject
+	}
+	return p, nil
+}
+
+// preferLooseTests takes the folder itself for a project if it holds tests of a kind that nothing above it marks.
+func (p *Project) preferLooseTests() {
+	for _, kind := range Kinds {
+		if kind != p.Kind && matchesAny(p.Dir, kind.TestFiles) && !matchesAny(p.Dir, []string{"*.go", "*/*.go"}) {
+			p.Kind, p.Root = kind, p.Dir
+			return
+		}
+	}
+}
+
+// canStartAt reports whether a suite file in a folder at or above Dir is this project's. One that
+// is above the project's own root is so only in a workspace, or where a project has several marked folders.
+func (p *Project) canStartAt(folder string) bool {
+	if len(folder) >= len(p.Root) || p.Kind == nil {
+		return true
+	}
+	if p.Kind.Name == Go {
+		return exists(filepath.Join(folder, "go.work"))
+	}
+	return markedKind(folder) == nil || matchesAny(folder, p.Kind.Markers)
+}
+
+// SuitePath returns where the project's suite file is, or would be.
+func (p *Project) SuitePath() string { return filepath.Join(p.Root, format.SuiteFile) }
+
+// suiteFolder returns the nearest folder that holds a suite file, without leaving the repository.
+func suiteFolder(dir string) string {
+	for at := range ancestors(dir) {
+		if exists(filepath.Join(at, format.SuiteFile)) {
+			return at
+		}
+		if exists(filepath.Join(at, ".git")) {
+			break
+		}
+	}
+	return ""
+}
+
+// ancestors yields a folder, and then each folder above it.
+func ancestors(dir string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+func markedKind(dir string) *Kind {
+	for _, kind := range Kinds {
+		if matchesAny(dir, kind.Markers) {
+			return kind
+		}
+	}
+	return nil
+}
+
+func matchesAny(dir string, patterns []string) bool {
+	for _, pattern := range patterns {
+		if names, _ := fs.Glob(os.DirFS(dir), pattern); len(names) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Detect names the runner of the project around a folder.
+func Detect(dir string) (string, error) {
+	p, err := Find(dir)
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(dir)
+	return p.Kind.Name, nil
 }
-
-// A framework is a runner that can be made to measure.
-type framework interface {
-	runner.Runner
-	Measurer(ctx context.Context) (runner.Measurer, error)
-}
-
-// A workspace is a project with its runner, and the runner's temporary files.
-type workspace struct {
-	runner       framework
-	dir, scratch string
-}
-
-func open(ctx context.Context, dir, name string, opt Options) (w *workspace, err error) {
-	w = &workspace{}
-	if w.dir, err = resolve(dir); err != nil {
-		return nil, err
-	}
-	if w.scratch, err = os.MkdirTemp("", "frontload"); err != nil {
-		return nil, err
-	}
-	config := runner.Config{Dir: w.dir, Scratch: w.scratch, Targets: opt.Targets, Flags: opt.Flags, Timeout: opt.Timeout}
-	switch name {
-	case Go:
-		w.runner, err = gotest.New(ctx, config)
-	case Pytest:
-		cache, missing := format.CacheDir()
-		if missing != nil {
-			cache = w.scratch
-		}
-		w.runner, err = pytest.New(config, filepath.Join(cache, "bytecode"))
-	default:
-		err = fmt.Errorf("the runner must be %s or %s, not %q", Go, Pytest, name)
-	}
-	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(w.scratch))
-	}
-	return w, nil
-}
-
-// Close ends the runner's processes and removes its files.
-func (w *workspace) Close() {
-	w.runner.Close()
-	_ = os.RemoveAll(w.scratch) // the system clears what a test has locked
-}
-
-// A Problem is a failure that is no single test's: a package that does not build,
-// a file that pytest cannot collect, or set-up or tear-down that fails.
-type Problem struct{ Unit, Output string }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -8,11 +10,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"frontload/engine"
-	"frontload/engine/project"
-	"frontload/model"
 	"frontload/model/format"
 	"frontload/ui/theme"
 )
+
+// projectOptions say which tests to work on, and how long one may take.
+type projectOptions struct {
+	Targets, Flags []string
+	Timeout        time.Duration
+}
 
 // projectFlags are what collect and run both take.
 type projectFlags struct{ tags, timeout string }
@@ -23,7 +29,7 @@ func (f *projectFlags) declare(cmd *cobra.Command, timeout string) {
 }
 
 // read splits the arguments at "--", into targets and the runner's own flags.
-func (f *projectFlags) read(cmd *cobra.Command, args []string) (opt project.Options, err error) {
+func (f *projectFlags) read(cmd *cobra.Command, args []string) (opt projectOptions, err error) {
 	opt.Targets = args
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		opt.Targets, opt.Flags = args[:dash], args[dash:]
@@ -60,53 +66,8 @@ func collectCommand() *cobra.Command {
 }
 
 func (f *collectFlags) run(cmd *cobra.Command, args []string) error {
-	opt, err := f.read(cmd, args)
-	if err == nil && f.runner == "" {
-		f.runner, err = project.Detect(".")
-	}
-	if err != nil {
-		return err
-	}
-	began, line := time.Now(), startTicker(cmd, "building the tests")
-	suite, problems, err := project.Collect(cmd.Context(), ".", f.runner, opt, func(done, total int) {
-		share := float64(done) / float64(total)
-		line.set("measuring " + theme.Bar(theme.Best, share, 24) + " " + theme.Percent(share))
-	})
-	line.stop()
-	for _, p := range problems {
-		fmt.Fprintln(cmd.ErrOrStderr(), themeOf(cmd).Finish(failureLines(p.Unit, "", p.Output)))
-	}
-	if err != nil && len(problems) > 0 {
-		return failed(err)
-	} else if err != nil {
-		return err
-	}
-	if err := format.WriteSuite(format.SuiteFile, suite); err != nil {
-		return failed(err)
-	}
-	sayNotes(cmd, suite)
-	say(cmd, "%s", describe(suite))
-	say(cmd, "wrote %s in %s: frontload explores it, and frontload run runs the tests in order", format.SuiteFile, theme.Seconds(time.Since(began).Seconds()))
-	if len(problems) > 0 {
-		return failed(fmt.Errorf("%s failed outside any test; run counts the tests that were not measured as new", problemNames(problems)))
-	}
-	return nil
-}
-
-func sayNotes(cmd *cobra.Command, s *model.Suite) {
-	for _, test := range s.Tests {
-		if test.Note != "" {
-			say(cmd, "%s: %s (kept)", test.ID, test.Note)
-		}
-	}
-}
-
-func problemNames(problems []project.Problem) string {
-	var names []string
-	for _, p := range problems {
-		names = append(names, p.Unit)
-	}
-	return project.Few(names)
+	_, err := f.read(cmd, args)
+	return cmp.Or(err, errors.New("collect is being rebuilt"))
 }
 
 // failureLines draws a failure, with its output below.

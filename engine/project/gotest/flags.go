@@ -1,20 +1,21 @@
 package gotest
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 )
 
-// flags are the arguments of go test, sorted by who takes them.
+// flags are the arguments of go test, sorted by who takes them. The full pass gets them as they
+// were given. This sorting is for the test binaries that frontload builds and starts itself.
 type flags struct {
+	// build goes to the go command, and test to a test binary.
 	build, test []string
+	// packages were named among the flags.
+	packages []string
 	// values holds the last value of each flag that go test knows.
 	values    map[string]string
-	timeout   time.Duration
 	run, skip filter
 }
 
@@ -26,148 +27,159 @@ const (
 	buildValue
 	testSwitch
 	testValue
-	ownSwitch // frontload acts on these itself, or they would change nothing
+	// The rest are not passed on: they write reports, or frontload acts on them itself.
+	ownSwitch
 	ownValue
-	refused
 )
 
 var flagNames = [...]string{
 	buildSwitch: "a asan buildvcs linkshared modcacherw msan race trimpath",
-	buildValue:  "asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod modfile p pgo pkgdir tags toolexec vet",
-	testSwitch:  "artifacts fullpath short",
-	testValue:   "count cpu outputdir parallel skip",
-	ownSwitch:   "cover failfast v",
-	ownValue:    "covermode coverpkg run shuffle timeout",
-	refused:     "C bench blockprofile c coverprofile cpuprofile exec fuzz json list memprofile mutexprofile n o overlay trace",
+	buildValue: "asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod modfile overlay p pgo " +
+		"pkgdir tags toolexec",
+	testSwitch: "fullpath short",
+	testValue:  "cpu parallel",
+	ownSwitch:  "artifacts benchmem c cover failfast json n v work x",
+	ownValue: "C bench benchtime blockprofile blockprofilerate count covermode coverpkg coverprofile cpuprofile exec " +
+		"fuzz fuzzminimizetime fuzztime list memprofile memprofilerate mutexprofile mutexprofilefraction o " +
+		"outputdir run shuffle skip timeout trace vet",
 }
 
 func kindOf(name string) flagKind {
-	return flagKind(max(0, slices.IndexFunc(flagNames[:], func(names string) bool {
-		return slices.Contains(strings.Fields(names), name)
-	})))
+	for kind, names := range flagNames {
+		if slices.Contains(strings.Fields(names), name) {
+			return flagKind(kind)
+		}
+	}
+	return custom
 }
 
-// parseFlags reads args as go test would, after the test flags in GOFLAGS.
-func parseFlags(goflags string, args []string, timeout time.Duration) (f flags, err error) {
-	f = flags{values: map[string]string{}, timeout: timeout}
-	inherited := slices.DeleteFunc(strings.Fields(goflags), func(arg string) bool {
-		name, _, _ := cutFlag(arg)
-		return kindOf(name) < testSwitch || kindOf(name) == refused // the go command reads the others itself
-	})
-	for args = append(inherited, args...); len(args) > 0; args = args[1:] {
-		name, value, valued := cutFlag(args[0])
-		kind := kindOf(name)
-		if name == "args" {
-			f.test = append(f.test, args[1:]...)
-			break
-		}
-		if kind == buildValue || kind == testValue || kind == ownValue {
-			if !valued && len(args) == 1 {
-				return f, fmt.Errorf("go test's -%s needs a value", name)
-			} else if !valued {
-				args, value = args[1:], args[1]
-			}
-		} else if !valued {
-			value = "true"
-		}
-		switch f.values[name] = value; kind {
-		case refused:
-			return f, fmt.Errorf("go test's -%s cannot be used under frontload", name)
-		case custom:
-			f.test = append(f.test, args[0])
-		case buildSwitch, buildValue:
-			f.build = append(f.build, "-"+name+"="+value)
-		case testSwitch, testValue:
-			f.test = append(f.test, "-test."+name+"="+value)
-		}
-	}
-	if f.values["count"] == "0" {
-		return f, errors.New("go test's -count=0 would run nothing")
-	}
-	// go test leaves out debug data, which halves the time of a link, but not with -c.
-	if value := f.values["ldflags"]; !strings.Contains(goflags, "-ldflags") && (value == "" || value[0] == '-') {
-		f.build = append(f.build, "-ldflags=-s -w "+value)
-	}
-	if value, ok := f.values["timeout"]; ok {
-		if f.timeout, err = time.ParseDuration(value); err != nil {
-			return f, fmt.Errorf("go test's -timeout: %w", err)
-		}
-	}
-	if f.run, err = parseFilter(f.values["run"]); err == nil {
-		f.skip, err = parseFilter(f.values["skip"])
-	}
-	return f, err
-}
-
-// cutFlag returns no name for an argument that is not a flag.
-func cutFlag(arg string) (name, value string, valued bool) {
+// cutFlag takes a flag apart. It returns no name for an argument that is not a flag.
+func cutFlag(arg string) (name, value string, hasValue bool) {
 	if !strings.HasPrefix(arg, "-") {
 		return "", "", false
 	}
 	return strings.Cut(strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test."), "=")
 }
 
-// A filter is a value of -run or -skip: its alternatives, each cut at its first slash.
-type filter []struct {
-	top *regexp.Regexp
-	// subtests is the rest, from the slash on.
-	subtests string
-}
-
-func parseFilter(pattern string) (f filter, err error) {
-	for pattern != "" {
-		end := unbracketed(pattern, '|')
-		slash := unbracketed(pattern[:end], '/')
-		f = append(f, make(filter, 1)...)
-		f[len(f)-1].subtests = pattern[slash:end]
-		if f[len(f)-1].top, err = regexp.Compile(pattern[:slash]); err != nil {
-			return nil, fmt.Errorf("go test's -run or -skip: %w", err)
-		}
-		if pattern = pattern[end:]; pattern == "|" {
-			pattern = "|^" // an empty alternative matches everything
-		}
-		pattern = strings.TrimPrefix(pattern, "|")
+// splitAtArgs cuts flags before -args, after which everything goes to the test binary.
+func splitAtArgs(args []string) (own, binary []string) {
+	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-args" || arg == "--args" })
+	if at < 0 {
+		return args, nil
 	}
-	return f, nil
+	return args[:at], args[at+1:]
 }
 
-// unbracketed returns the index of the first c outside brackets, or the length of pattern.
-func unbracketed(pattern string, c byte) int {
-	depth, class := 0, false
-	for i := 0; i < len(pattern); i++ {
-		switch b := pattern[i]; {
-		case b == '\\':
+// JoinFlags returns two lists of go test's flags as one, in which no flag lands after the other list's -args.
+func JoinFlags(first, second []string) []string {
+	firstOwn, firstBinary := splitAtArgs(first)
+	secondOwn, secondBinary := splitAtArgs(second)
+	if len(firstBinary)+len(secondBinary) == 0 {
+		return slices.Concat(firstOwn, secondOwn)
+	}
+	return slices.Concat(firstOwn, secondOwn, []string{"-args"}, firstBinary, secondBinary)
+}
+
+// parseFlags reads args as go test would, after those in GOFLAGS.
+func parseFlags(goflags string, args []string) (flags, error) {
+	f := flags{values: map[string]string{}}
+	for _, arg := range strings.Fields(goflags) {
+		name, value, hasValue := cutFlag(strings.Trim(arg, `"'`))
+		if !hasValue {
+			value = "true"
+		}
+		f.set(name, value)
+	}
+	f.build = nil // the go command reads those in GOFLAGS itself
+
+	args, binaryArgs := splitAtArgs(args)
+	sawCustom := false
+	for i := 0; i < len(args); i++ {
+		name, value, hasValue := cutFlag(args[i])
+		kind := kindOf(name)
+		switch {
+		case name == "" && !sawCustom:
+			f.packages = append(f.packages, args[i])
+			continue
+		case kind == custom:
+			sawCustom = true
+			f.test = append(f.test, args[i])
+			continue
+		case hasValue:
+		case kind == buildSwitch || kind == testSwitch || kind == ownSwitch:
+			value = "true"
+		case i+1 == len(args):
+			return f, fmt.Errorf("go test's -%s needs a value", name)
+		default:
 			i++
-		case b == '[' || b == ']':
-			class = b == '['
-		case class:
-		case b == '(':
-			depth++
-		case b == ')':
-			depth--
-		case b == c && depth == 0:
-			return i
+			value = args[i]
 		}
+		f.set(name, value)
 	}
-	return len(pattern)
+	f.test = append(f.test, binaryArgs...)
+	f.noteFilters(binaryArgs)
+
+	var err error
+	f.run, err = parseFilter(f.values["run"])
+	if err == nil {
+		f.skip, err = parseFilter(f.values["skip"])
+	}
+	return f, err
 }
 
-// only returns the value of -test.run that runs one test, as much of it as was asked for.
-// It is empty if the flags leave the test out.
-func (f *flags) only(name string) string {
-	for _, skip := range f.skip {
-		if skip.subtests == "" && skip.top.MatchString(name) {
-			return ""
+func (f *flags) set(name, value string) {
+	f.values[name] = value
+	switch kindOf(name) {
+	case buildSwitch, buildValue:
+		f.build = append(f.build, "-"+name+"="+value)
+	case testSwitch, testValue:
+		f.test = append(f.test, "-test."+name+"="+value)
+	}
+}
+
+// noteFilters notes a -test.run or -test.skip after -args, which would override the choice of a batch.
+func (f *flags) noteFilters(binaryArgs []string) {
+	for _, arg := range binaryArgs {
+		name, _, _ := cutFlag(arg)
+		if strings.Contains(arg, "-test.") && kindOf(name) == ownValue {
+			f.values["args"] = arg
 		}
 	}
-	if f.run == nil {
-		return "^" + name + "$"
-	}
-	var patterns []string
-	for _, run := range f.run {
-		if run.top.MatchString(name) {
-			patterns = append(patterns, "^"+name+"$"+run.subtests)
+}
+
+// on reports whether a switch is set.
+func (f *flags) on(name string) bool {
+	on, _ := strconv.ParseBool(f.values[name])
+	return on
+}
+
+// fullPassOnly names a flag under which go test does something other than run the tests of this folder.
+func (f *flags) fullPassOnly() string {
+	for _, name := range []string{"C", "list", "fuzz"} {
+		if f.values[name] != "" {
+			return "-" + name
 		}
 	}
-	return strings.Join(patterns, "|")
+	for _, name := range []string{"c", "n"} {
+		if f.on(name) {
+			return "-" + name
+		}
+	}
+	if f.values["count"] == "0" {
+		return "-count=0"
+	}
+	return f.values["args"]
+}
+
+// coverage returns the flags with which go test would build for coverage, if it would.
+func (f *flags) coverage() (build []string) {
+	for _, name := range []string{"covermode", "coverpkg"} {
+		if f.values[name] != "" {
+			build = append(build, "-"+name+"="+f.values[name])
+		}
+	}
+	if f.on("cover") || f.values["coverprofile"] != "" {
+		build = append(build, "-cover")
+	}
+	return build
 }

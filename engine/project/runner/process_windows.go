@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -12,13 +13,18 @@ type stopSignal int
 
 const interrupt, dump, kill stopSignal = 0, 0, 0
 
-func isolate(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+func attributes(cmd *exec.Cmd) *syscall.SysProcAttr {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	return cmd.SysProcAttr
 }
 
-// inherit hands a pipe to the child, and returns the number by which the child knows it.
-func inherit(cmd *exec.Cmd, pipe *os.File) uintptr {
-	attr := cmd.SysProcAttr
+func isolate(cmd *exec.Cmd) { attributes(cmd).CreationFlags |= syscall.CREATE_NEW_PROCESS_GROUP }
+
+// Inherit hands a pipe to the child, and returns the number by which the child knows it.
+func Inherit(cmd *exec.Cmd, pipe *os.File) uintptr {
+	attr := attributes(cmd)
 	attr.AdditionalInheritedHandles = append(attr.AdditionalInheritedHandles, syscall.Handle(pipe.Fd()))
 	return pipe.Fd()
 }
@@ -30,3 +36,6 @@ func signal(p *os.Process, _ stopSignal) {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 	})
 }
+
+// startGuardian starts none, as there is no shell to rely on.
+func startGuardian(string) (input io.Writer, release func()) { return nil, nil }

@@ -1,26 +1,44 @@
-// Package runner says what frontload asks of a test framework, and drives the
-// long-lived processes that run tests one at a time, by name.
+// Package runner says what frontload asks of a test runner such as go test or pytest, and starts the
+// processes that do the work, so that none of them outlives frontload.
 package runner
 
 import (
 	"context"
+	"io"
 	"time"
 )
 
 // Config says which tests a runner works on.
 type Config struct {
-	// Dir is the project's folder: absolute, with links resolved.
+	// Root is the project's folder. Paths in tests and units are relative to it.
+	Root string
+	// Dir is where the runner is started: Root, or a folder below it. Empty means Root.
 	Dir string
 	// Scratch is a temporary folder for the runner's own files.
 	Scratch string
-	// Targets are packages or paths, and Flags are the framework's own.
+	// Targets are packages or paths, and Flags are the runner's own.
 	Targets, Flags []string
-	// Timeout is how long one test may take.
-	Timeout time.Duration
+	// Collected lists the ids in the suite file, which name the subtests that are ordered one by one.
+	Collected []string
+	// NoFullPass says that batches alone give the verdict, so that they must check all that the runner would.
+	NoFullPass bool
+	// Reports lets batches write the project's own reports, because together they hold every test.
+	Reports bool
+	// Shard, if set, leaves out the units that belong to other shards.
+	Shard *Shard
 }
 
-// A Unit is a set of tests that share a process: a Go package, or a pytest session.
+// WorkDir returns the folder in which the runner is started.
+func (c Config) WorkDir() string {
+	if c.Dir == "" {
+		return c.Root
+	}
+	return c.Dir
+}
+
+// A Unit is a Go package or a pytest file.
 type Unit struct {
+	// Name is the package's import path, or the file as pytest names it.
 	Name string
 	// Tests are in their original order.
 	Tests []*Test
@@ -30,13 +48,16 @@ type Unit struct {
 
 // A Test is one test as it exists now.
 type Test struct {
-	ID string `json:"id"`
-	// Class and Name are how the framework's own JUnit report would name it.
-	Class string `json:"class"`
-	Name  string `json:"name"`
-	// File is where it is defined, relative to the project. It may be unknown.
-	File  string   `json:"file"`
-	Lines [2]int32 `json:"lines"`
+	ID string
+	// Unit is the name of its unit.
+	Unit string
+	// Name is what the unit calls it: the id without the unit.
+	Name string
+	// File is where it is defined, and Lines are its first and last line there. Both may be unknown.
+	File  string
+	Lines [2]int32
+	// Parallel says that it may wait for the tests after it, and then overlap with others.
+	Parallel bool
 }
 
 // A Status is how a test ended.
@@ -46,80 +67,126 @@ type Status string
 const (
 	Passed  Status = "passed"
 	Skipped Status = "skipped"
+	XFailed Status = "xfailed" // it failed, as it is marked to
 	Failed  Status = "failed"
 	Crashed Status = "crashed" // its process died
 	Hung    Status = "timed out"
-	Broken  Status = "could not run" // its unit does not build or start
-	LeftOut Status = "left out"
 )
 
-// OK reports whether nothing went wrong.
-func (s Status) OK() bool { return s == Passed || s == Skipped }
+// Bad reports whether the status fails a run.
+func (s Status) Bad() bool { return s == Failed || s == Crashed || s == Hung }
 
-// Fatal reports whether the test's process ended with it.
-func (s Status) Fatal() bool { return s == Crashed || s == Hung }
-
-// A Result is the outcome of running one test.
+// A Result is the outcome of running one test or subtest.
 type Result struct {
-	Status  Status  `json:"status"`
-	Seconds float64 `json:"seconds"`
-	// Setup names a costly set-up that the test shares with others, if any.
-	Setup  string `json:"setup"`
-	Output string `json:"-"`
+	// ID, Unit and Name are as in Test.
+	ID, Unit, Name string
+	// Parent is the id of the top-level test, if this is a subtest.
+	Parent string
+	Status Status
+	// Seconds is zero if the runner does not say.
+	Seconds float64
+	// Output is what a failure printed. Of a long one, the start and the end are kept.
+	Output string
+	// Reason is why a test was skipped, or is expected to fail.
+	Reason string
 }
 
-// A Runner lists and runs a project's tests. Units may be used concurrently.
-type Runner interface {
-	// List returns the units in their original order.
-	List(ctx context.Context) ([]*Unit, error)
-	// Prepare starts building units in the background, in the order given.
-	Prepare(ctx context.Context, units []*Unit)
-	// Check returns what is wrong with a unit that runs no test that would show it.
-	Check(ctx context.Context, u *Unit) error
-	// Open returns a fresh session. No process starts until a test is run.
-	Open(u *Unit) Session
-	// Exclusive reports whether units must not be alive at the same time.
-	Exclusive() bool
-	// Close waits for background work, whose context the caller has cancelled.
-	Close()
+// A UnitResult is the outcome of a unit as a whole.
+type UnitResult struct {
+	Unit   string
+	Passed bool
+	// Cached says that the runner took the result from its cache.
+	Cached  bool
+	Seconds float64
+	// Output is set for a failure that is no single test's: the build, the set-up or the tear-down.
+	Output string
 }
 
-// A Session runs tests of one unit in one process, and starts another if that dies.
-type Session interface {
-	// Run runs a test. next is the one that follows in this session, or nil.
-	Run(ctx context.Context, test, next *Test) Result
-	// Close ends the process. It fails if the unit's own tear-down does.
-	Close(ctx context.Context) error
+// An Observer hears of tests as they run. A runner calls it from one goroutine at a time.
+// Any of its functions may be nil.
+type Observer struct {
+	// Started is called when a test begins, and again when it goes on after a pause.
+	Started func(id string)
+	// Paused is called when a parallel test begins to wait for its turn.
+	Paused    func(id string)
+	Ended     func(Result)
+	UnitEnded func(UnitResult)
 }
 
-// A Block is a stretch of a file that is covered as one.
-type Block struct {
-	File                             string
-	Line, Column, EndLine, EndColumn int32
-}
-
-// A Measurer is a runner that also records coverage.
-type Measurer interface {
-	Runner
-	// Measure runs the tests of a unit, calls done after each, and returns what each covers.
-	// It fails if coverage cannot be had at all.
-	Measure(ctx context.Context, u *Unit, done func(*Test, Result)) (map[*Test][]Block, error)
-	// Remeasure returns what a test covers once the tests that it needs have run,
-	// or nil if that adds nothing to what Measure found.
-	Remeasure(ctx context.Context, u *Unit, needs []*Test, test *Test) []Block
-}
-
-// Each runs tests in order, and calls done after each.
-func Each(ctx context.Context, s Session, tests []*Test, done func(*Test, Result)) {
-	for i, test := range tests {
-		var next *Test
-		if i+1 < len(tests) {
-			next = tests[i+1]
-		}
-		result := s.Run(ctx, test, next)
-		if ctx.Err() != nil {
-			return
-		}
-		done(test, result)
+// Complete returns the observer with a function that does nothing in place of each nil.
+func (o Observer) Complete() Observer {
+	if o.Started == nil {
+		o.Started = func(string) {}
 	}
+	if o.Paused == nil {
+		o.Paused = func(string) {}
+	}
+	if o.Ended == nil {
+		o.Ended = func(Result) {}
+	}
+	if o.UnitEnded == nil {
+		o.UnitEnded = func(UnitResult) {}
+	}
+	return o
 }
+
+// A Batch is some tests of one unit, which frontload has chosen to run together.
+type Batch struct {
+	Tests []*Test
+	// Next is the test that is likely to follow, so that fixtures can be kept for it. It may be nil.
+	Next *Test
+	// Fresh asks for a process in which no test has run.
+	Fresh    bool
+	FailFast bool
+}
+
+// A FullPass is one call of the project's own runner.
+type FullPass struct {
+	// First names the units that are likeliest to fail, for a runner that can start with them.
+	First    []string
+	FailFast bool
+	// EveryResult asks to be told of each test. Without it a runner may tell only of failures and units.
+	EveryResult bool
+	// The runner's own streams. Stdin may be nil.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Habits are the facts about a runner, under the user's flags, that decide how to use it.
+type Habits struct {
+	// ProcessPerBatch says that each batch has a process to itself, and runs in the original order.
+	// Otherwise one process runs all the batches, each in the order given.
+	ProcessPerBatch bool
+	// Parallelism is how many units the full pass works on at once.
+	Parallelism int
+	// FullPassOnly names a flag, such as -list, under which it makes no sense to run batches.
+	FullPassOnly string
+	// FailFast says that the user's flags stop the runner at its first failure.
+	FailFast bool
+	// MachineOutput says that a program reads the runner's standard output, so nothing else may go there.
+	MachineOutput bool
+}
+
+// A Runner lists and runs a project's tests. One goroutine uses it.
+type Runner interface {
+	Habits() Habits
+	// List returns the units in their original order. If only is not nil, a runner whose listing is
+	// slow may leave out the units that it does not name. It may also name changed files, relative to Root.
+	List(ctx context.Context, only []string) ([]*Unit, error)
+	// Affected returns a function that tells whether changes to some files can alter a listed unit's results.
+	Affected(files []string) func(unit string) bool
+	// Prepare starts to build units in the background. The channel is closed once batches of them can start at once.
+	Prepare(ctx context.Context, units ...string) <-chan struct{}
+	// Run runs a batch. An error is a failure outside any test. Tests that it tells nothing of have not run.
+	Run(ctx context.Context, batch Batch, observer Observer) error
+	// Finish ends the processes that batches have left alive. Where there is no full pass, it tells
+	// of what else the runner would fail on: a tear-down, or a package that does not build.
+	Finish(ctx context.Context, observer Observer)
+	// RunAll runs the project's own runner, and returns its exit status.
+	RunAll(ctx context.Context, pass FullPass, observer Observer) (int, error)
+	// Transcript returns results as the runner would have printed them for a program. See Habits.MachineOutput.
+	Transcript(results []Result, problems []UnitResult) []byte
+}
+
+// Grace is how long a process has to clean up after a signal, before it is killed.
+const Grace = 2 * time.Second

@@ -1,0 +1,53 @@
+package project
+
+import (
+	"fmt"
+	"slices"
+
+	"frontload/engine/project/gotest"
+)
+
+// The values of model.Project.Runner.
+const (
+	Go     = "go"
+	Pytest = "pytest"
+)
+
+// A Kind is one of the test runners that frontload can drive.
+type Kind struct {
+	// Name is as the suite file has it, and Command is what a person would type.
+	Name, Command string
+	// Markers are the files that show a folder to be the root of such a project.
+	Markers []string
+	// TestFiles are patterns that show a folder to hold such tests, where nothing marks a root.
+	TestFiles []string
+	// JoinFlags adds a second list of the runner's flags to a first.
+	JoinFlags func(first, second []string) []string
+}
+
+// Kinds lists the runners. In a folder that holds several kinds of project, the first wins.
+var Kinds = []*Kind{
+	{
+		Name: Go, Command: "go test",
+		Markers:   []string{"go.mod", "go.work"},
+		JoinFlags: gotest.JoinFlags,
+	},
+	{
+		Name: Pytest, Command: "pytest",
+		Markers: []string{
+			"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "conftest.py",
+		},
+		TestFiles: []string{"test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py"},
+		JoinFlags: func(first, second []string) []string { return slices.Concat(first, second) },
+	},
+}
+
+// KindNamed returns the runner of a name.
+func KindNamed(name string) (*Kind, error) {
+	for _, kind := range Kinds {
+		if kind.Name == name {
+			return kind, nil
+		}
+	}
+	return nil, fmt.Errorf("the runner must be %s or %s, not %q", Go, Pytest, name)
+}
