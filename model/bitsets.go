@@ -3,9 +3,10 @@ package model
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
-// bitsets holds each test's classes as bits, for scoring under CE with whole-number weights.
+// bitsets holds each test's classes as bits, for scoring under CE.
 //
 // All the bits of a word weigh the same, so the weight of a word is one population count and one
 // product. A class is written in digits: with place values 100, 10 and 1, a class of weight 203
@@ -14,6 +15,8 @@ type bitsets struct {
 	words  int
 	sparse [][]sparseWord // by test: its words that are not zero
 	dense  []denseBlock   // nil where the sparse form is faster
+	// bitWeights is set where the weights are too large to write in digits. Bit i is then class i.
+	bitWeights []float64
 }
 
 type sparseWord struct {
@@ -24,6 +27,12 @@ type sparseWord struct {
 
 // newBitsets takes each test's classes and each class's weight.
 func newBitsets(classes [][]int32, weights []int32) *bitsets {
+	b := newSparseBitsets(classes, weights)
+	b.makeDense()
+	return b
+}
+
+func newSparseBitsets(classes [][]int32, weights []int32) *bitsets {
 	bitsOf, wordWeights := assignBits(weights)
 	b := &bitsets{words: len(wordWeights), sparse: make([][]sparseWord, len(classes))}
 	row := b.newSet()
@@ -49,8 +58,22 @@ func newBitsets(classes [][]int32, weights []int32) *bitsets {
 		b.sparse[t] = slab
 		slab = slab[len(slab):]
 	}
-	b.makeDense()
 	return b
+}
+
+// newWeightedBitsets takes whole-number weights of any size, and their total.
+func newWeightedBitsets(classes [][]int32, weights []float64, total float64) *bitsets {
+	const mostInDigits = 1 << 30
+	digits := slices.Repeat([]int32{1}, len(weights))
+	if total > mostInDigits {
+		b := newSparseBitsets(classes, digits)
+		b.bitWeights = weights
+		return b
+	}
+	for class, weight := range weights {
+		digits[class] = int32(weight)
+	}
+	return newBitsets(classes, digits)
 }
 
 // assignBits returns the bits that stand for each class, and the weight of each word.
@@ -131,6 +154,16 @@ func (b *bitsets) add(set Set, test int32) (gain int) {
 		had := set[w.index]
 		set[w.index] = had | w.mask
 		gain += bits.OnesCount64(w.mask&^had) * int(w.weight)
+	}
+	return gain
+}
+
+// gainByBit is gain for bitsets with bitWeights.
+func (b *bitsets) gainByBit(set Set, test int32) (gain float64) {
+	for _, w := range b.sparse[test] {
+		for fresh := w.mask &^ set[w.index]; fresh != 0; fresh &= fresh - 1 {
+			gain += b.bitWeights[int(w.index)*64+bits.TrailingZeros64(fresh)]
+		}
 	}
 	return gain
 }

@@ -31,8 +31,8 @@ type Problem struct {
 	Layout *Constraints
 
 	weighted bool
-	bitsets  *bitsets  // nil where a Set holds a count for each class instead
-	clears   []float64 // see Clears; nil with bitsets
+	bitsets  *bitsets  // nil under risk
+	clears   []float64 // see Clears
 	credit   float64   // what the metric takes off the loss of every order
 	settled  settled
 }
@@ -60,18 +60,9 @@ func NewWeightedCE(c *Coverage, cost []float64, w Weighting) *Problem {
 	for _, weight := range p.Weight {
 		p.TotalGain += weight
 	}
-	switch {
-	case !p.weighted:
-		p.bitsets = c.bitsets
-	case p.TotalGain <= mostPackedWeight:
-		weights := make([]int32, len(p.Weight))
-		for class, weight := range p.Weight {
-			weights[class] = int32(weight)
-		}
-		p.bitsets = newBitsets(p.Classes, weights)
-	default:
-		p.clears = make([]float64, p.Tests()+1)
-		p.clears[0] = 1
+	p.bitsets = c.bitsets
+	if p.weighted {
+		p.bitsets = newWeightedBitsets(p.Classes, p.Weight, p.TotalGain)
 	}
 	return p.Pinned(nil)
 }

@@ -5,15 +5,15 @@ import "slices"
 // A Set records what the tests so far have covered. It suits only the problem that made it,
 // and the same under other pins. Empty it with the built-in clear.
 //
-// Under CE it is usually a bitset. Otherwise it counts, for each class, the tests that have covered it.
+// Under CE it is a bitset. Under risk it counts, for each class, the tests that have covered it.
 type Set []uint64
 
 // NewSet returns an empty set.
 func (p *Problem) NewSet() Set {
-	if p.bitsets != nil {
-		return p.bitsets.newSet()
+	if p.Risk {
+		return make(Set, len(p.Weight))
 	}
-	return make(Set, len(p.Weight))
+	return p.bitsets.newSet()
 }
 
 // Clears returns a table for a risk problem, which the caller must not change. Entry n is the share of a
@@ -21,10 +21,17 @@ func (p *Problem) NewSet() Set {
 func (p *Problem) Clears() []float64 { return p.clears }
 
 // Gain returns the weight that test would gain after the tests in set. It never rises as set grows.
-func (p *Problem) Gain(set Set, test int32) (gain float64) {
-	if p.bitsets != nil {
-		return float64(p.bitsets.gain(set, test))
+func (p *Problem) Gain(set Set, test int32) float64 {
+	switch {
+	case p.Risk:
+		return p.riskGain(set, test)
+	case p.bitsets.bitWeights != nil:
+		return p.bitsets.gainByBit(set, test)
 	}
+	return float64(p.bitsets.gain(set, test))
+}
+
+func (p *Problem) riskGain(set Set, test int32) (gain float64) {
 	weight, clears := p.Weight[:len(set)], p.clears
 	for _, class := range p.Classes[test] {
 		// A product is converted so that no processor fuses it with the sum, which would round differently.
@@ -34,10 +41,19 @@ func (p *Problem) Gain(set Set, test int32) (gain float64) {
 }
 
 // Add puts test into set, and returns the weight that it gains. A test may be added only once.
-func (p *Problem) Add(set Set, test int32) (gain float64) {
-	if p.bitsets != nil {
-		return float64(p.bitsets.add(set, test))
+func (p *Problem) Add(set Set, test int32) float64 {
+	switch {
+	case p.Risk:
+		return p.addRisk(set, test)
+	case p.bitsets.bitWeights != nil:
+		gain := p.bitsets.gainByBit(set, test)
+		p.bitsets.add(set, test)
+		return gain
 	}
+	return float64(p.bitsets.add(set, test))
+}
+
+func (p *Problem) addRisk(set Set, test int32) (gain float64) {
 	weight, clears := p.Weight[:len(set)], p.clears
 	for _, class := range p.Classes[test] {
 		gain += float64(weight[class] * clears[set[class]])
@@ -59,7 +75,7 @@ func (p *Problem) Score(scratch Set, order Order) (loss float64, head int) {
 		return p.scoreRisk(scratch, order)
 	}
 	area := p.settled.area
-	if p.bitsets != nil && p.bitsets.dense != nil {
+	if p.bitsets.dense != nil {
 		for i := range p.bitsets.dense {
 			part, end := p.bitsets.dense[i].score((*[4]uint64)(p.settled.set[4*i:]), order, p.Cost)
 			area += part
@@ -82,7 +98,7 @@ func (p *Problem) scoreRisk(scratch Set, order Order) (loss float64, head int) {
 	for i, t := range order {
 		elapsed += p.Cost[t]
 		if len(p.Classes[t]) > 0 {
-			area += float64(p.Add(scratch, t) * elapsed)
+			area += float64(p.addRisk(scratch, t) * elapsed)
 			head = i + 1
 		}
 	}
@@ -119,11 +135,7 @@ func (p *Problem) Settled() *Problem {
 		q.settled.area += float64(gain * elapsed)
 	}
 	for i := range all {
-		if p.bitsets != nil {
-			q.settled.set[i] = all[i] &^ before[i]
-		} else if before[i] == 0 {
-			q.settled.set[i] = 1
-		}
+		q.settled.set[i] = all[i] &^ before[i]
 	}
 	return q
 }

@@ -25,12 +25,8 @@ type ExtraRequirement struct {
 	Weight float64
 }
 
-const (
-	// mostPackedWeight is the greatest total of weights that bitsets can hold.
-	mostPackedWeight = 1 << 30
-	// scaledWeight is the total that other weights are scaled to. A float64 adds such numbers up exactly.
-	scaledWeight = 1 << 48
-)
+// scaledWeight is the total to which fractional weights are scaled. A float64 adds such numbers up exactly.
+const scaledWeight = 1 << 48
 
 // weigh sets the problem's classes and their weights. Each test's own weight is multiplied by ownFactor.
 func (p *Problem) weigh(w Weighting, ownFactor float64) {

@@ -47,7 +47,7 @@ func (c *constructor) construct(ctx context.Context, alpha float64, rand *engine
 	for t := range int32(len(c.gain)) {
 		c.enter(t)
 	}
-	for c.builder.Left > 0 {
+	for !c.builder.Complete() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

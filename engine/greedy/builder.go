@@ -10,41 +10,64 @@ import (
 // A Builder is an order under construction, from the front and under pins.
 type Builder struct {
 	*model.Placer
-	// Left counts the requirements that no placed test covers.
-	Left int
 
 	problem *model.Problem
 	order   model.Order
 	covered model.Set
+	// left is what there is still to gain: under CE the weight that is uncovered, and
+	// under risk, where sums are not exact, the number of unplaced tests that cover anything.
+	left    float64
 	fillers model.Order
 }
 
 // NewBuilder returns an empty order.
 func NewBuilder(p *model.Problem) *Builder {
-	return &Builder{
-		Placer: p.Layout.NewPlacer(), Left: p.Requirements,
-		problem: p, order: make(model.Order, 0, p.Tests()), covered: p.NewSet(),
+	b := &Builder{
+		Placer:  p.Constraints.NewPlacer(),
+		problem: p,
+		order:   make(model.Order, 0, p.Tests()),
+		covered: p.NewSet(),
+		left:    p.TotalGain,
 	}
+	if p.Risk {
+		b.left = 0
+		for _, classes := range p.Classes {
+			b.left += float64(min(len(classes), 1))
+		}
+	}
+	return b
 }
+
+// Complete reports whether there is nothing left to gain, so that the rest of the order cannot change the loss.
+func (b *Builder) Complete() bool { return b.left <= 0 }
 
 // Place puts an allowed test next. It reports whether a refused test may be allowed now.
 func (b *Builder) Place(test int32) (released bool) {
+	gain := b.problem.Add(b.covered, test)
+	if b.problem.Risk {
+		gain = float64(min(len(b.problem.Classes[test]), 1))
+	}
+	b.left -= gain
+	return b.placeUnscored(test)
+}
+
+// placeUnscored is Place for a test whose coverage is not to count.
+func (b *Builder) placeUnscored(test int32) (released bool) {
 	b.order = append(b.order, test)
-	b.Left -= int(b.problem.Add(b.covered, test))
 	return b.Placer.Place(test)
 }
 
-// Filler returns the test to place when no allowed test adds anything: one that
+// Filler returns the test to place when no allowed test gains anything: one that
 // another waits for if possible, and otherwise the cheapest. The next position must be free.
 func (b *Builder) Filler() int32 {
 	if b.fillers == nil {
-		idle := slices.Repeat([]int{1}, b.problem.Tests())
+		rank := slices.Repeat([]int{1}, b.problem.Tests())
 		for _, pair := range b.Pairs() {
-			idle[pair[0]] = 0
+			rank[pair[0]] = 0
 		}
 		b.fillers = b.Free(nil, model.Identity(b.problem.Tests()))
 		slices.SortFunc(b.fillers, func(s, t int32) int {
-			return cmp.Or(idle[s]-idle[t], cmp.Compare(b.problem.Cost[s], b.problem.Cost[t]), int(s-t))
+			return cmp.Or(rank[s]-rank[t], cmp.Compare(b.problem.Cost[s], b.problem.Cost[t]), int(s-t))
 		})
 	}
 	i := slices.IndexFunc(b.fillers, b.Allows)
@@ -54,10 +77,10 @@ func (b *Builder) Filler() int32 {
 }
 
 // Finish returns the order, with the tests not yet placed in their original order.
-func (b *Builder) Finish() model.Order { return complete(b.problem, b.order) }
+func (b *Builder) Finish() model.Order { return appendMissing(b.problem, b.order) }
 
-// complete appends the tests that order lacks, and makes it obey the pins.
-func complete(p *model.Problem, order model.Order) model.Order {
+// appendMissing appends the tests that order lacks, and makes it obey the pins.
+func appendMissing(p *model.Problem, order model.Order) model.Order {
 	present := make([]bool, p.Tests())
 	for _, t := range order {
 		present[t] = true
@@ -67,7 +90,7 @@ func complete(p *model.Problem, order model.Order) model.Order {
 			order = append(order, t)
 		}
 	}
-	p.Layout.NewPlacer().Repair(order)
+	p.Constraints.NewPlacer().Repair(order)
 	return order
 }
 

@@ -16,10 +16,10 @@ func TestMain(m *testing.M) { modeltest.Main(m) }
 
 // checkChoices fails unless each test has the best ratio of those allowed.
 func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Order) {
-	placer, set := p.Layout.NewPlacer(), p.NewSet()
+	placer, set := p.Constraints.NewPlacer(), p.NewSet()
 	best := func() (best candidate) {
 		for u := range int32(p.Tests()) {
-			if c := rate(u, int(p.Gain(set, u)), cost[u]); placer.Allows(u) && c.gain > 0 && c.beats(best) {
+			if c := newCandidate(u, p.Gain(set, u), cost[u]); placer.Allows(u) && c.gain > 0 && c.beats(best) {
 				best = c
 			}
 		}
@@ -27,7 +27,7 @@ func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Orde
 	}
 	for i, test := range order {
 		if _, forced := placer.Forced(); !forced {
-			if best().gain == 0 && p.Layout.Empty() {
+			if best().gain == 0 && p.Constraints.Empty() {
 				clear(set)
 			}
 			if want := best(); want.gain > 0 && want.test != test {
@@ -53,12 +53,36 @@ func TestEachPickIsTheBest(t *testing.T) {
 	})
 }
 
+func TestEachPickIsTheBestUnderRiskAndWeights(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := modeltest.Problem(t, modeltest.Suite(t, 25))
+		order := ByRatio(p)
+		checkChoices(t, p, p.Cost, order[:p.Head(order)])
+		for position := range p.Head(order) {
+			if choice := ChoiceAt(p, RatioRule, order, position); choice.Picked != 0 {
+				t.Fatalf("position %d of %v is shown as %+v", position, order, choice)
+			}
+		}
+	})
+}
+
+func TestUnderRiskATestBringsItsPrerequisitesForward(t *testing.T) {
+	// t1 matters most, and waits for t2, which waits for t3. Neither of those covers anything.
+	s := modeltest.New([]float64{1, 1, 1, 1, 1}, []int{1}, nil, nil, []int{2}, []int{3})
+	pins := model.Pins{Before: [][2]string{{"t2", "t1"}, {"t3", "t2"}}}
+	p := model.NewRisk(s.Coverage(), s.Costs(), model.Weighting{Requirements: []float64{30, 11, 9}})
+	got := ByRatio(modeltest.Repinned(t, p, s, pins))
+	if !slices.Equal(got, model.Order{3, 2, 1, 0, 4}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestMethodsObeyPins(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 25)
 		pins := modeltest.Pins(t, s)
 		for _, m := range []*engine.Method{Total, Additional, Ratio} {
-			search, err := engine.Solve(t.Context(), m, modeltest.Pinned(t, s, pins), nil)
+			search, err := engine.Solve(t.Context(), m, modeltest.Repinned(t, modeltest.Problem(t, s), s, pins), nil)
 			if err != nil || search.Stop != engine.StopConverged || !modeltest.Obeys(s, pins, search.Order()) {
 				t.Fatalf("%s: %v, %v", m.Name, search, err)
 			}
@@ -70,9 +94,9 @@ func TestTailKeepsHeadLossAndPins(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 25)
 		pins := modeltest.Pins(t, s)
-		p := modeltest.Pinned(t, s, pins)
-		order := p.Layout.Repaired(rapid.Permutation(model.Identity(p.Tests())).Draw(t, "order"))
-		got, head := Tail(p, order), Head(p, order)
+		p := modeltest.Repinned(t, modeltest.Problem(t, s), s, pins)
+		order := p.Constraints.Repaired(rapid.Permutation(model.Identity(p.Tests())).Draw(t, "order"))
+		got, head := Tail(p, order), p.Head(order)
 		if !modeltest.Obeys(s, pins, got) || !slices.Equal(got[:head], order[:head]) || math.Abs(p.Loss(got)-p.Loss(order)) > 1e-14 {
 			t.Fatalf("%v became %v", order, got)
 		}

@@ -1,71 +1,44 @@
 package greedy
 
 import (
-	"math"
 	"slices"
 
 	"frontload/model"
 )
 
-// A candidate is a test with its gain per cost when last looked at. Gains only fall as
-// coverage grows, so a stale ratio is an upper bound and most tests need no second look.
-type candidate struct {
-	ratio      float64
-	test, gain int32
-}
-
-// rate rounds away the ratio's last digits, so that 3 in 0.003 s ties with 1 in 0.001 s.
-func rate(test int32, gain int, cost float64) candidate {
-	const dropped = 1 << 16
-	ratio := math.Float64frombits((math.Float64bits(float64(gain)/cost) + dropped/2) &^ (dropped - 1))
-	return candidate{ratio, test, int32(gain)}
-}
-
-func (a candidate) beats(b candidate) bool {
-	if a.ratio != b.ratio {
-		return a.ratio > b.ratio
-	}
-	return a.gain > b.gain || a.gain == b.gain && a.test < b.test
-}
-
-// ranked returns those of the tests that cover anything, best first.
-func ranked(p *model.Problem, cost []float64, tests model.Order) []candidate {
-	list, nothing := make([]candidate, 0, len(tests)), p.NewSet()
-	for _, t := range tests {
-		if gain := int(p.Gain(nothing, t)); gain > 0 {
-			list = append(list, rate(t, gain, cost[t]))
-		}
-	}
-	slices.SortFunc(list, func(a, b candidate) int {
-		if a.beats(b) {
-			return -1
-		}
-		return 1
-	})
-	return list
-}
-
-// A picker makes the greedy choice. A round lasts from one reset of coverage to the next.
+// A picker makes the greedy choice, lazily (Minoux, 1978). Gains only fall as the order grows,
+// so a test's last known ratio is an upper bound, and most tests need no second look.
+// A round lasts from one reset of coverage to the next.
 type picker struct {
 	*Builder
 	cost []float64
 	// ranking holds the unplaced tests by their ratio with nothing covered. This round
-	// has taken the first seen of them, and may take up to reach.
+	// has looked at the first seen of them, and may look at up to reach.
 	ranking     []candidate
 	seen, reach int
-	fallen      queue       // those seen that were no longer the best
-	refused     []candidate // those seen that the pins do not allow yet
+	demoted     candidateHeap // those seen that were no longer the best
+	refused     []candidate   // those seen that the pins do not allow yet
+
+	// These are for risk alone.
+	work, allowance float64 // pairs looked at, and how many may be before picks stop being exact
+	prerequisites   *prerequisites
 }
 
 func newPicker(b *Builder, cost []float64) *picker {
+	p := b.problem
 	tests := slices.DeleteFunc(b.Free(nil, model.Identity(len(cost))), b.Placed)
-	ranking := ranked(b.problem, cost, tests)
-	return &picker{Builder: b, cost: cost, ranking: ranking, reach: len(ranking)}
+	k := &picker{Builder: b, cost: cost, ranking: ranked(p, p.NewSet(), cost, tests)}
+	k.reach = len(k.ranking)
+	if p.Risk {
+		k.allowance = 15e6 + 2*float64(p.Pairs())
+		k.prerequisites = newPrerequisites(b)
+	}
+	return k
 }
 
-// cover places tests until everything is covered.
+// cover places tests until there is nothing left to gain.
 func (k *picker) cover() {
-	for k.Left > 0 {
+	for !k.Complete() {
 		if !k.pick() {
 			k.place(k.Filler())
 		}
@@ -78,13 +51,16 @@ func (k *picker) cover() {
 func (k *picker) repeat() model.Order {
 	const leaders = 64
 	n := len(k.cost)
-	for allowance := 4<<20 + 32*n; len(k.order) < n; allowance -= k.seen {
+	for looks := 4<<20 + 32*n; len(k.order) < n; looks -= k.seen {
 		k.ranking = dropPlaced(k.ranking, k.seen, func(c candidate) bool { return k.Placed(c.test) })
-		k.seen, k.reach, k.fallen, k.refused = 0, len(k.ranking), k.fallen[:0], k.refused[:0]
-		if allowance < 0 {
+		k.seen, k.reach = 0, len(k.ranking)
+		k.demoted, k.refused = k.demoted[:0], k.refused[:0]
+		if looks < 0 {
 			k.reach = min(k.reach, leaders)
 		}
-		clear(k.covered)
+		if len(k.ranking) > 0 {
+			clear(k.covered)
+		}
 		if !k.pick() {
 			k.place(k.Filler())
 		}
@@ -95,73 +71,113 @@ func (k *picker) repeat() model.Order {
 	return k.order
 }
 
-// pick places the test fixed here, or else the best allowed. It fails if none adds anything.
+// pick places the test fixed here, or else the best allowed. It fails if none gains anything.
 func (k *picker) pick() bool {
 	if test, ok := k.Forced(); ok {
 		k.place(test)
 		return true
 	}
 	for {
-		var c candidate
-		switch {
-		case k.seen < k.reach && (len(k.fallen) == 0 || k.ranking[k.seen].beats(k.fallen[0])):
-			c = k.ranking[k.seen]
-			k.seen++
-		case len(k.fallen) > 0:
-			c = k.fallen.pop()
-		default:
+		stale, ok := k.pop()
+		if !ok {
 			return false
 		}
-		switch gain := int(k.problem.Gain(k.covered, c.test)); {
-		case gain == 0:
-		case gain < int(c.gain):
-			k.fallen.push(rate(c.test, gain, k.cost[c.test]))
-		case !k.Allows(c.test):
-			k.refused = append(k.refused, c)
-		default:
-			k.place(c.test)
+		test := stale.test
+		if k.Placed(test) { // as another's prerequisite
+			continue
+		}
+		gain := k.problem.Gain(k.covered, test)
+		if gain == 0 {
+			continue
+		}
+		k.work += float64(len(k.problem.Classes[test]) + lookCost)
+		fresh := newCandidate(test, gain, k.cost[test])
+		switch {
+		case !k.goodEnough(fresh):
+			k.demoted.push(fresh)
+		case k.Allows(test):
+			k.place(test)
+			return true
+		case k.advanceTowards(fresh):
 			return true
 		}
 	}
 }
 
+// lookCost is the time that it takes to find a candidate and put it back, in pairs.
+const lookCost = 100
+
+// peek returns the candidate with the highest known ratio, and whether it is the next of the ranking.
+func (k *picker) peek() (c candidate, inRanking, ok bool) {
+	switch {
+	case k.seen < k.reach && (len(k.demoted) == 0 || k.ranking[k.seen].beats(k.demoted[0])):
+		return k.ranking[k.seen], true, true
+	case len(k.demoted) > 0:
+		return k.demoted[0], false, true
+	}
+	return c, false, false
+}
+
+func (k *picker) pop() (candidate, bool) {
+	c, inRanking, ok := k.peek()
+	switch {
+	case inRanking:
+		k.seen++
+	case ok:
+		k.demoted.pop()
+	}
+	return c, ok
+}
+
+// goodEnough reports whether a candidate that was just looked at is to be taken before all the others.
+//
+// Under risk, every pick lowers the gain of every test that shares a class with it, so exact picks can take
+// time that is quadratic in the tests. Past an allowance of work, a pick may fall short of the best by a
+// factor that grows with the work. By then little risk is left, and the loss hardly changes.
+func (k *picker) goodEnough(c candidate) bool {
+	rival, _, ok := k.peek()
+	if !ok || !rival.beats(c) {
+		return true
+	}
+	if !k.problem.Risk || k.work <= k.allowance {
+		return false
+	}
+	excess := k.work/k.allowance - 1
+	return c.ratio*(1+excess*excess/4) >= rival.ratio
+}
+
+// advanceTowards deals with a best candidate that the pins do not allow yet, which it sets aside.
+// Under risk, if the test and those that it waits for are the best choice together, it places
+// one of those and reports true. Otherwise a test that matters could wait long for one that does not.
+func (k *picker) advanceTowards(c candidate) bool {
+	if k.prerequisites != nil {
+		if next, gain, cost, ok := k.prerequisites.of(c.test, k.cost); ok {
+			together := newCandidate(c.test, c.gain+gain, k.cost[c.test]+cost)
+			if k.goodEnough(together) {
+				k.demoted.push(c)
+				k.place(next)
+				return true
+			}
+			k.demoted.push(together)
+			k.prerequisites.postpone(c)
+			return false
+		}
+	}
+	k.refused = append(k.refused, c)
+	return false
+}
+
 func (k *picker) place(test int32) {
+	if k.prerequisites != nil {
+		for _, c := range k.prerequisites.postponedBy(test) {
+			k.demoted.push(c)
+		}
+	}
 	if !k.Place(test) {
 		return
 	}
 	for _, c := range k.refused {
-		k.fallen.push(c)
+		k.demoted.push(c)
 	}
 	k.refused = k.refused[:0]
-}
-
-// A queue is a binary heap with the best candidate first. Unlike container/heap,
-// it allocates nothing and its comparisons inline.
-type queue []candidate
-
-func (q *queue) push(c candidate) {
-	*q = append(*q, c)
-	q.lift(len(*q)-1, c)
-}
-
-// lift puts c at the hole i, or as far above it as c belongs.
-func (q queue) lift(i int, c candidate) {
-	for ; i > 0 && c.beats(q[(i-1)/2]); i = (i - 1) / 2 {
-		q[i] = q[(i-1)/2]
-	}
-	q[i] = c
-}
-
-func (q *queue) pop() candidate {
-	h := *q
-	top, last, hole := h[0], len(h)-1, 0
-	for child := 1; child < last; child = 2*hole + 1 {
-		if h[child+1].beats(h[child]) && child+1 < last {
-			child++
-		}
-		h[hole], hole = h[child], child
-	}
-	h.lift(hole, h[last])
-	*q = h[:last]
-	return top
 }

@@ -104,11 +104,16 @@ func Pins(t *rapid.T, s *model.Suite) model.Pins {
 
 // Pinned returns the suite's CE problem under pins that some order obeys.
 func Pinned(t rapid.TB, s *model.Suite, pins model.Pins) *model.Problem {
-	layout, _, err := pins.Resolve(s)
+	return Repinned(t, s.CE(), s, pins)
+}
+
+// Repinned returns a problem of the suite under pins that some order obeys.
+func Repinned(t rapid.TB, p *model.Problem, s *model.Suite, pins model.Pins) *model.Problem {
+	constraints, _, err := pins.Resolve(s)
 	if err != nil {
 		t.Fatalf("satisfiable pins refused: %v", err)
 	}
-	return s.CE().Pinned(layout)
+	return p.Pinned(constraints)
 }
 
 // IsPermutation reports whether order holds each of n tests once.
