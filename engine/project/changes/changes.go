@@ -1,97 +1,171 @@
-// Package changes finds the lines of a collected project that have changed.
+// Package changes finds what has changed in a project, and which tests that can break.
 //
-// A suite carries a hash of each line of its files. Comparing those with the files as
-// they are now maps lines across edits and renames, and needs no history: it works in a
-// shallow clone, after a rebase and outside git. Git adds what changed before collection.
+// A suite carries a hash of each line of its code. Comparing those with the files as they are now
+// follows lines across edits and renames, and needs no history: it works in a shallow clone, after
+// a rebase and outside git. Git adds what is not committed, and files that the suite does not know.
+//
+// An edit to covered lines concerns the tests that cover them. Any other is traced through the
+// text: from the declaration that holds it to the lines that use its name, and failing that
+// to the files that import it.
 package changes
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 
+	"frontload/engine/plan"
 	"frontload/model"
 )
 
-// An Edit replaced the lines after From, up to and including To, of the collected text.
-// If the two are equal, it put lines in after From.
-type Edit struct {
-	From, To int32
-	// Kind is that of the first line of code that it removed or added.
-	Kind Kind
+// A Snapshot is the hashes of a project's files at one time. It can be stored as JSON.
+type Snapshot map[string][]byte
+
+// Options say from when changes count.
+type Options struct {
+	// Base is a git revision. If it is empty, changes count from the collect, with those that were not committed then.
+	Base string
+	// LastPass is Found.Now of the last run that passed, if any. Changes since then count most.
+	LastPass Snapshot
 }
 
-// Since returns the edits to each file since a git revision or, if base is empty, since the
-// collected commit. Files go by their collected names. Those that the suite does not know
-// are listed without edits.
-func Since(ctx context.Context, dir string, p *model.Project, base string) (map[string][]Edit, error) {
-	var past history
-	var err error
+// Found is what has changed.
+type Found struct {
+	// Evidence has the changed lines, the other changes with the tests that they reach, and the edited tests.
+	Evidence plan.Evidence
+	// Files lists the files that are changed, new or gone. SincePass lists those that are so
+	// since Options.LastPass, and is the same list if there was no pass.
+	Files, SincePass []string
+	// Now is the files as Find read them.
+	Now Snapshot
+}
+
+// Find finds the changes to the project in root. The suite may be nil, or may have no more than
+// Project.Runner and Project.Sources: then the changes are those that git knows of.
+func Find(ctx context.Context, root string, s *model.Suite, opt Options) (*Found, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	if s == nil {
+		s = &model.Suite{}
+	}
+	if s.Project == nil {
+		withProject := *s
+		withProject.Project = &model.Project{}
+		s = &withProject
+	}
+	tree := newTree(root, s.Project.Runner)
+	committed, err := readProject(ctx, tree, s, opt)
+	if err != nil {
+		return nil, err
+	}
+
+	var drift, sincePass map[string]difference
+	if len(s.Project.Files) > 0 {
+		drift = tree.differences(collectedVersion(tree, s.Project))
+	}
+	counted := []map[string]difference{tree.differences(committed)}
+	if opt.LastPass != nil {
+		sincePass = tree.differences(passedVersion(tree, opt.LastPass, committed))
+	}
+	if opt.Base == "" {
+		counted = append(counted, drift, sincePass)
+	}
+	names := map[string]bool{}
+	for _, differences := range counted {
+		for name := range differences {
+			names[name] = true
+		}
+	}
+
+	found := &Found{Files: slices.Sorted(maps.Keys(names)), Now: Snapshot{}}
+	found.SincePass = found.Files
+	if opt.LastPass != nil {
+		found.SincePass = slices.Sorted(maps.Keys(sincePass))
+	}
+	for name, f := range tree.files {
+		found.Now[name] = f.hashes
+	}
+	if len(s.Tests) > 0 && (len(names) > 0 || len(s.Project.Traits) > 0) {
+		builder := &evidenceBuilder{tracer: &tracer{index: newIndex(tree, s, drift), allowed: effortBeforeRun}}
+		builder.addFiles(found.Files, counted, sincePass, opt.LastPass != nil)
+		found.Evidence = builder.finish()
+	}
+	return found, ctx.Err()
+}
+
+// readProject reads the files that may have changed, while git finds those that differ from the base.
+func readProject(ctx context.Context, tree *Tree, s *model.Suite, opt Options) (committed version, err error) {
+	asked := make(chan struct{})
+	go func() {
+		defer close(asked)
+		committed, err = committedVersion(ctx, tree, s.Project, opt.Base)
+	}()
+	known := slices.Collect(maps.Keys(s.Project.Files))
+	tree.read(append(tree.buildInputs(tree.foldersOf(known)), known...))
+	isGone := func(name string) bool { return isCode(name) && !tree.files[name].exists() }
+	// A file that is gone may have moved to a new folder. A version 1 suite knows only some of the code.
+	if len(s.Tests) > 0 && (len(s.Project.Units) == 0 || slices.ContainsFunc(known, isGone)) {
+		tree.read(tree.buildInputs(tree.folders(ctx)))
+	}
+	tree.read(slices.Collect(maps.Keys(opt.LastPass)))
+	<-asked
+	// Of the rest of a repository, only what the suite knows matters.
+	maps.DeleteFunc(committed, func(name string, _ []byte) bool {
+		return tree.files[name] == nil && !filepath.IsLocal(filepath.FromSlash(name))
+	})
+	tree.read(slices.Collect(maps.Keys(committed)))
+	return committed, err
+}
+
+// committedVersion returns the files that differ from the base or, without one, from the collected commit.
+func committedVersion(ctx context.Context, tree *Tree, p *model.Project, base string) (version, error) {
 	if base != "" {
-		if past, err = diffSince(ctx, dir, base); err != nil {
+		then, err := diffFrom(ctx, tree, base)
+		if err != nil {
 			return nil, fmt.Errorf("cannot compare with %q: %w", base, err)
 		}
-	} else if p.Commit != "" {
-		past, _ = diffSince(ctx, dir, p.Commit) // without that commit, the hashes serve alone
+		return then, nil
 	}
-	edits, known := map[string][]Edit{}, map[string]bool{}
-	for name, file := range locate(dir, p.Files) {
-		known[name], known[file.path] = true, true
-		drift := compare(p.Files[name], file.hashes)
-		earlier, hunks := past.hunks[file.path], []hunk(nil)
-		// Git has no hunks to offer for a file that is gone, or was moved and not added.
-		_, differs := past.hunks[name]
-		if base == "" || differs && file.path != name && len(earlier) == 0 {
-			hunks = drift
-		}
-		if file.path == name && past.untracked[name] {
-			earlier = []hunk{{now: span{0, len(file.hashes) / hashSize}}}
-		}
-		for _, h := range earlier {
-			hunks = append(hunks, hunk{then: h.now.before(drift), kind: h.kind})
-		}
-		for _, h := range hunks {
-			edits[name] = append(edits[name], Edit{int32(h.then.from), int32(h.then.to), h.kind})
+	noted, _ := checkoutStore(tree.root).Load() // HEAD serves without it
+	if commit := cmp.Or(p.Commit, noted.Commit); commit != "" {
+		if then, err := diffFrom(ctx, tree, commit); err == nil {
+			return then, nil
 		}
 	}
-	for name := range past.hunks {
-		if !known[name] {
-			edits[name] = nil
-		}
-	}
-	return edits, ctx.Err()
+	then, _ := diffFrom(ctx, tree, "HEAD") // outside git, the hashes serve alone
+	return then, nil
 }
 
-// Record notes the commit, and hashes those of the files that can be read.
-func Record(ctx context.Context, dir string, files []string, p *model.Project) {
-	p.Commit, p.Files = head(ctx, dir), map[string][]byte{}
-	for _, name := range files {
-		if f := read(dir, name); f.path != "" {
-			p.Files[name] = f.hashes
+// collectedVersion returns the files as they were collected.
+func collectedVersion(tree *Tree, p *model.Project) version {
+	then := tree.versionOf(p.Files)
+	isGone := func(name string) bool { return !tree.files[name].exists() }
+	if len(p.Units) > 0 {
+		return then
+	}
+	// A version 1 suite has only the files with tests or coverage. The others are new only if one has moved there.
+	moves := map[string]bool{}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(p.Files)), isGone) {
+		for _, to := range tree.findMoves(then) {
+			moves[to] = true
 		}
 	}
+	maps.DeleteFunc(then, func(name string, hashes []byte) bool { return hashes == nil && !moves[name] || !isSource(name) })
+	return then
 }
 
-// A file is a source file as it is now. Its path is empty if it is gone.
-type file struct {
-	path   string
-	hashes []byte
-}
-
-func read(dir, name string) file {
-	path := filepath.Join(dir, filepath.FromSlash(name))
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return file{}
+// passedVersion returns the files as they were at the last pass. Those that it did not look at were as committed.
+func passedVersion(tree *Tree, passed Snapshot, committed version) version {
+	then := tree.versionOf(passed)
+	for name, hashes := range committed {
+		if _, ok := passed[name]; !ok {
+			then[name] = hashes
+		}
 	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return file{}
-	}
-	f := file{path: name}
-	for line := range bytes.Lines(text) {
-		f.hashes = appendHash(f.hashes, line)
-	}
-	return f
+	return then
 }

@@ -1,0 +1,166 @@
+package changes
+
+import (
+	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// outlineGo outlines as much of a Go file as parses.
+func outlineGo(text []byte) (declarations []*declaration) {
+	positions := token.NewFileSet()
+	parsed, _ := parser.ParseFile(positions, "", text, parser.SkipObjectResolution)
+	lines := func(from, to token.Pos) span {
+		// Lines are those of the file itself, whatever a //line directive says.
+		first := positions.PositionFor(from, false).Line
+		return span{first - 1, max(first, positions.PositionFor(to, false).Line)}
+	}
+	for _, node := range parsed.Decls {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			d := &declaration{kind: function, names: []string{node.Name.Name}, owner: receiverType(node)}
+			d.lines, d.header = lines(node.Pos(), node.End()), lines(node.Pos(), node.Type.End())
+			d.implicit = d.owner == "" && (node.Name.Name == "init" || node.Name.Name == "TestMain")
+			declarations = append(declarations, d)
+		case *ast.GenDecl:
+			specs := make([]*declaration, len(node.Specs))
+			for i, spec := range node.Specs {
+				specs[i] = outlineSpec(spec)
+				specs[i].lines = lines(spec.Pos(), spec.End())
+			}
+			if countsWithIota(node) {
+				// Each constant's value depends on the lines before it, so the group is one declaration.
+				group := &declaration{lines: lines(node.Pos(), node.End())}
+				for _, spec := range specs {
+					group.names = append(group.names, spec.names...)
+				}
+				specs = []*declaration{group}
+			}
+			declarations = append(declarations, specs...)
+		}
+	}
+	return declarations
+}
+
+func receiverType(f *ast.FuncDecl) string {
+	if f.Recv == nil || len(f.Recv.List) == 0 {
+		return ""
+	}
+	for node := range ast.Preorder(f.Recv.List[0].Type) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
+}
+
+var versionSuffix = regexp.MustCompile(`[/.]v[0-9]+$`)
+
+func outlineSpec(spec ast.Spec) *declaration {
+	d := &declaration{}
+	switch spec := spec.(type) {
+	case *ast.TypeSpec:
+		d.names = []string{spec.Name.Name}
+	case *ast.ValueSpec:
+		for _, name := range spec.Names {
+			if name.Name != "_" {
+				d.names = append(d.names, name.Name)
+			}
+		}
+		// var _ = Describe(...) registers something, and var _ I = T{} only checks a type.
+		d.implicit = d.names == nil && spec.Type == nil
+	case *ast.ImportSpec:
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		name := path.Base(versionSuffix.ReplaceAllString(imported, ""))
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		d.kind = importing
+		d.implicit = name == "_" || name == "."
+		if !d.implicit {
+			d.names = []string{name}
+		}
+	}
+	return d
+}
+
+func countsWithIota(node *ast.GenDecl) bool {
+	if node.Tok != token.CONST {
+		return false
+	}
+	for part := range ast.Preorder(node) {
+		if name, ok := part.(*ast.Ident); ok && name.Name == "iota" {
+			return true
+		}
+	}
+	return false
+}
+
+// goImports returns a file's package name and the paths that it imports.
+func goImports(text []byte) (name string, imports []string) {
+	parsed, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly|parser.SkipObjectResolution)
+	for _, spec := range parsed.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		imports = append(imports, imported)
+	}
+	return parsed.Name.Name, imports
+}
+
+var (
+	embedDirective = regexp.MustCompile(`(?m)^\s*//go:embed\s(.*)$`)
+	embedArgument  = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
+)
+
+// embedPatterns returns the patterns of the file's go:embed directives, as paths from the project's root.
+func (f *file) embedPatterns() (patterns []string) {
+	for _, directive := range f.embedDirectives() {
+		patterns = append(patterns, directive.patterns...)
+	}
+	return patterns
+}
+
+type embedding struct {
+	line     span
+	patterns []string
+}
+
+func (f *file) embedDirectives() (directives []embedding) {
+	if !bytes.Contains(f.text, []byte("//go:embed")) {
+		return nil
+	}
+	for _, match := range embedDirective.FindAllSubmatchIndex(f.text, -1) {
+		directive := embedding{line: f.lineAt(match[2] - 1)}
+		for _, argument := range embedArgument.FindAllString(string(f.text[match[2]:match[3]]), -1) {
+			pattern := strings.TrimPrefix(strings.Trim(argument, "\"`"), "all:")
+			directive.patterns = append(directive.patterns, path.Join(path.Dir(f.path), pattern))
+		}
+		directives = append(directives, directive)
+	}
+	return directives
+}
+
+// embeds reports whether a pattern matches the file, or a folder above it.
+func (e embedding) embeds(name string) bool {
+	for ; name != "." && name != "/"; name = path.Dir(name) {
+		for _, pattern := range e.patterns {
+			if matched, _ := path.Match(pattern, name); matched {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// declarationAfter returns the declaration that a directive on the given line applies to, if any.
+func (f *file) declarationAfter(line span) *declaration {
+	following := f.declarationsIn(span{line.to, len(f.hashes)})
+	if len(following) == 0 {
+		return nil
+	}
+	return following[0]
+}

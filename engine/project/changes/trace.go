@@ -1,0 +1,317 @@
+package changes
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Effort is counted in bytes searched, so that the same changes always give the same evidence.
+const (
+	mentionEffort = 4000
+	outlineEffort = 100 // for each byte
+	// effortBeforeRun takes about 50 ms. Beyond it, changes are traced by imports alone.
+	effortBeforeRun = 200 << 20
+)
+
+// A tracer traces changes to the tests that they can break.
+type tracer struct {
+	*index
+	effort, allowed int
+	launchers       []launcher
+	knowsLaunchers  bool
+}
+
+// An edit is one change to a file, as lines now and as lines of the collected text.
+type edit struct {
+	now, collected span
+	kind           lineKind
+}
+
+// An impact is what some edits of one file can break.
+type impact struct {
+	// covered lists the changed requirements, and edited the tests whose own source has changed.
+	covered, edited []int32
+	// direct holds the tests that use what changed, and indirect those that only may.
+	direct, indirect effect
+	// launched holds the tests that run a program built from the file, and isProgram says that it is in a main package.
+	launched  effect
+	isProgram bool
+	// nearby holds the other requirements of the changed functions, whose bounds may have moved.
+	nearby []int32
+}
+
+// An effect is some tests, with the reason to show for them.
+type effect struct {
+	reach
+	why string
+}
+
+func (e *effect) add(r reach, why string) {
+	if e.why == "" && !r.empty() {
+		e.why = why
+	}
+	e.reach.add(r)
+}
+
+// trace returns what some edits of a file can break.
+func (t *tracer) trace(f *file, edits []edit) *impact {
+	m := &impact{}
+	opens := reach{tests: t.testsByID(t.project.Opens[t.collectedName(f)])}
+	switch {
+	case isCode(f.path) && t.tree.isBuildInput(f.path):
+		t.traceCode(m, f, edits)
+		m.indirect.add(opens, "loads changed "+f.path)
+	case isModuleFile(f.path) && t.tree.isBuildInput(f.path):
+		t.traceModuleFile(m, f, edits)
+		m.direct.add(opens, "opens changed "+f.path)
+	default:
+		m.direct.add(opens, "opens changed "+f.path)
+		t.traceData(m, f)
+	}
+	return m
+}
+
+func (t *tracer) traceCode(m *impact, f *file, edits []edit) {
+	isCodeChange := false
+	for _, e := range edits {
+		covered := t.requirementsIn(f, e.collected)
+		edited := t.testsIn(f, e.collected)
+		declarations := f.declarationsIn(e.now)
+		if bytes.Contains(f.textOf(e.now), []byte("//go:")) {
+			e.kind = topLevel
+			if d := f.declarationAfter(e.now); d != nil && len(declarations) == 0 {
+				declarations = []*declaration{d}
+			}
+		}
+		if len(covered)+len(edited) == 0 && e.kind == nested && e.collected.empty() {
+			// A statement that is put in between two others belongs with them.
+			covered = t.requirementsIn(f, e.collected.widened())
+			if len(declarations) > 0 && declarations[0].lines.from < e.now.from {
+				edited = t.testsIn(f, e.collected.widened())
+			}
+		}
+		m.covered = append(m.covered, covered...)
+		m.edited = append(m.edited, edited...)
+		if e.kind == comment {
+			continue
+		}
+		isCodeChange = true
+		for _, d := range declarations {
+			t.traceDeclaration(m, f, d, e)
+		}
+		if len(declarations)+len(covered)+len(edited) == 0 && !isDocumentation(f, e) {
+			t.traceRemoval(m, f, e)
+		}
+	}
+	if isCodeChange {
+		t.traceLaunches(m, f)
+	}
+}
+
+// isDocumentation reports whether an edit outside any declaration is to a docstring, or to brackets and the like.
+func isDocumentation(f *file, e edit) bool { return f.exists() && !e.now.empty() && hasCode(f, e.now) }
+
+func hasCode(f *file, now span) bool {
+	for line := range bytes.Lines(f.textOf(now)) {
+		if kindOf(line) != comment {
+			return true
+		}
+	}
+	return false
+}
+
+// traceRemoval handles lines that are gone, of which only the place is known.
+func (t *tracer) traceRemoval(m *impact, f *file, e edit) {
+	neighbours := f.declarationsIn(e.now.widened())
+	if slices.ContainsFunc(neighbours, func(d *declaration) bool { return d.kind == importing }) {
+		return // an import goes with its last use, which is an edit of its own
+	}
+	if e.kind == nested && len(neighbours) > 0 {
+		// It was the last part of a function or class, or one of a group.
+		t.traceDeclaration(m, f, neighbours[0], e)
+		return
+	}
+	t.addFileUsers(m, f, !f.exists())
+}
+
+func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
+	collected := t.collectedLines(f, d.lines)
+	changed := span{max(collected.from, e.collected.from), min(collected.to, e.collected.to)}
+	isNew := e.collected.empty() && e.now.contains(d.lines)
+	if d.kind == function && !isNew {
+		if subtests := t.testsCalled(f, d.names[0]); d.owner != "" && len(subtests) > 0 {
+			m.edited = append(m.edited, subtests...)
+			return
+		}
+		if tests := t.testsIn(f, collected); len(tests) > 0 {
+			m.edited = append(m.edited, tests...)
+			return
+		}
+	}
+	name := d.title()
+	why := "uses changed " + name + " in " + f.path
+	if name == "" {
+		why = "uses changed " + f.path
+	}
+
+	var inside []int32
+	if !isNew {
+		inside = t.requirementsIn(f, collected)
+		m.nearby = append(m.nearby, inside...)
+	}
+	isCovered := len(inside) > 0 && len(t.requirementsIn(f, changed)) > 0
+	switch {
+	case isCovered && d.kind != function:
+		return // it is in a function literal that tests run
+	case d.kind != function || d.header.overlaps(e.now):
+		m.direct.add(reach{requirements: inside}, why)
+	case !isCovered:
+		m.indirect.add(reach{requirements: inside}, "runs other parts of changed "+name+" in "+f.path)
+	}
+
+	search := t.newSearch()
+	search.follow(f, d)
+	if isNew && d.kind == function && d.owner != "" {
+		// A new method may take over from another, or make its type satisfy an interface.
+		search.addLines(f, d.class)
+		search.followName(f, d.owner, false)
+	}
+	if isCovered && !d.cached {
+		m.indirect.add(search.found, why)
+	} else {
+		m.direct.add(search.found, why)
+	}
+	t.addImporters(m, f, search.implicit)
+	// Names do not show every use: reflection and getattr find things by other means.
+	isUnseen := d.kind == value || d.kind == function && !t.isMeasured(f)
+	if isUnseen && !isNew {
+		t.addFileUsers(m, f, search.found.empty() || t.effort > t.allowed)
+	}
+}
+
+// title names a declaration in a reason.
+func (d *declaration) title() string {
+	switch {
+	case len(d.names) == 0:
+		return d.owner
+	case d.owner != "":
+		return d.owner + "." + d.names[0]
+	}
+	return d.names[0]
+}
+
+// addFileUsers adds the tests that run any of a file or, if there are none or widely is set, that import it.
+func (t *tracer) addFileUsers(m *impact, f *file, widely bool) {
+	name := t.collectedName(f)
+	users := reach{t.testsWhere(func(other string) bool { return other == name }), t.requirements[name]}
+	m.indirect.add(users, "uses changed "+f.path)
+	if widely {
+		t.addImporters(m, f, []*file{f})
+	}
+}
+
+// addImporters adds the tests that load any of some files, because of a change to one file.
+func (t *tracer) addImporters(m *impact, changed *file, files []*file) {
+	if len(files) == 0 {
+		return
+	}
+	tests := t.testsLoading(t.imports().dependents(files...)...)
+	if len(tests) == 0 && t.isShared(changed) {
+		tests = t.testsWhere(func(string) bool { return true })
+	}
+	m.indirect.add(reach{tests: tests}, "loads changed "+changed.path)
+}
+
+func (t *tracer) isShared(f *file) bool { return slices.Contains(t.project.Shared, f.path) }
+
+// traceData traces a file that is not code.
+func (t *tracer) traceData(m *impact, f *file) {
+	if len(t.tests[f.path]) > 0 { // a file of doctests
+		m.edited = t.testsWhere(func(name string) bool { return name == f.path })
+	}
+	isOpened := !m.direct.empty()
+	search := t.newSearch()
+	for _, user := range t.code {
+		for _, directive := range user.embedDirectives() {
+			if directive.embeds(f.path) {
+				search.follow(user, user.declarationAfter(directive.line))
+				search.implicit = append(search.implicit, user)
+			}
+		}
+	}
+	m.direct.add(search.found, "embeds changed "+f.path)
+	if !search.found.empty() {
+		search.implicit = nil
+	}
+
+	// No test is seen to open what a child process reads, or what is read before the first test.
+	if !isOpened && !strings.HasSuffix(f.path, "/") && !t.tree.isBuildInput(f.path) {
+		name := path.Base(f.path)
+		for _, user := range t.code {
+			for _, offset := range t.search(user, name) {
+				if namesFile(user, offset, f.path) {
+					search.addMention(user, offset, name)
+				}
+			}
+		}
+		m.direct.add(search.found, "names changed "+f.path)
+	}
+	if !t.tree.python && isCompiledWithGo(f.path) {
+		search.implicit = append(search.implicit, t.folders[path.Dir(f.path)]...)
+	}
+	t.addImporters(m, f, search.implicit)
+
+	if t.isShared(f) || t.tree.python && isPythonSettings(f.path) {
+		m.indirect.add(reach{tests: t.testsWhere(func(string) bool { return true })}, "runs under changed "+f.path)
+	}
+	if owner, _, ok := strings.Cut("./"+f.path, "/testdata/"); ok && m.direct.empty() {
+		beside := t.testsWhere(func(name string) bool { return path.Dir(name) == path.Clean(owner) })
+		m.indirect.add(reach{tests: beside}, "is beside changed "+f.path)
+	}
+}
+
+// namesFile reports whether the file name at an offset ends a string, and the path before it fits the file.
+func namesFile(user *file, offset int, name string) bool {
+	const delimiters = "\"'` "
+	end := offset + len(path.Base(name))
+	if end == len(user.text) || !strings.ContainsRune(delimiters, rune(user.text[end])) {
+		return false
+	}
+	start := bytes.LastIndexAny(user.text[:offset], delimiters+"}\n") + 1
+	isQuoted := bytes.ContainsAny(user.textOf(user.lineAt(offset)), "\"'`")
+	written := strings.TrimLeft(string(user.text[start:end]), "./")
+	return isQuoted && strings.HasSuffix("/"+strings.TrimLeft(name, "./"), "/"+written)
+}
+
+var modulePath = regexp.MustCompile(`^\s*(?:(?:require|replace|exclude)\s+)?"?([^\s"()]+)"?\s+(?:v[0-9]|=>)`)
+
+// traceModuleFile traces go.mod, go.sum and go.work. A changed dependency concerns the packages that
+// import it. Any other change, and one to a dependency that only other modules import, concerns all.
+func (t *tracer) traceModuleFile(m *impact, f *file, edits []edit) {
+	concernsAll := false
+	for _, e := range edits {
+		if e.kind == comment {
+			continue
+		}
+		concernsAll = concernsAll || !hasCode(f, e.now)
+		for line := range bytes.Lines(f.textOf(e.now)) {
+			if kindOf(line) == comment || len(words(line)) == 0 || bytes.HasSuffix(bytes.TrimSpace(line), []byte("(")) {
+				continue
+			}
+			var importers []*file
+			if match := modulePath.FindSubmatch(line); match != nil {
+				importers = t.imports().importersOfModule(string(match[1]))
+				tests := t.testsLoading(t.imports().dependents(importers...)...)
+				m.direct.add(reach{tests: tests}, "imports "+string(match[1])+", changed in "+f.path)
+			}
+			concernsAll = concernsAll || len(importers) == 0
+		}
+	}
+	if concernsAll {
+		tests := t.testsWhere(func(name string) bool { return isWithin(name, path.Dir(f.path)) })
+		m.indirect.add(reach{tests: tests}, "is built under changed "+f.path)
+	}
+}

@@ -1,0 +1,178 @@
+package changes
+
+import (
+	"bytes"
+	"go/token"
+	"path"
+	"slices"
+)
+
+// A useSearch finds the tests that use a declaration, by following its names through the text.
+// A mention on covered lines, or in a test, ends the trail. One in another declaration
+// goes on from that declaration's names.
+type useSearch struct {
+	*tracer
+	found reach
+	// implicit lists the files in which the trail reached code that runs without being named.
+	implicit []*file
+	followed map[*declaration]bool
+}
+
+func (t *tracer) newSearch() *useSearch {
+	return &useSearch{tracer: t, followed: map[*declaration]bool{}}
+}
+
+// follow adds the users of a declaration.
+func (s *useSearch) follow(f *file, d *declaration) {
+	if d == nil || s.followed[d] {
+		return
+	}
+	s.followed[d] = true
+	if d.implicit {
+		s.implicit = append(s.implicit, f)
+	}
+	if d.kind == function && s.isMeasured(f) && !d.cached {
+		s.followStartupCalls(f, d)
+		return
+	}
+	names := d.names
+	if d.owner != "" && (d.kind != function || !s.isMeasured(f) && len(s.testsCalled(f, names[0])) == 0) {
+		// A member is used through its class, and a framework may call a method that nothing names.
+		names = []string{d.owner}
+	}
+	if d.kind != function || !s.isMeasured(f) {
+		s.addLines(f, d.class)
+	}
+	for _, name := range names {
+		s.found.tests = append(s.found.tests, s.testsCalled(f, name)...)
+		s.followName(f, name, d.kind == importing)
+	}
+}
+
+func (s *useSearch) followName(f *file, name string, onlyInFile bool) {
+	files := []*file{f}
+	if !onlyInFile {
+		files = s.scope(f, name)
+	}
+	for _, user := range files {
+		for _, offset := range s.search(user, name) {
+			if user == f || s.sees(user, f, name, offset) {
+				s.addMention(user, offset, name)
+			}
+		}
+	}
+}
+
+// followStartupCalls follows a function to the variables that it helps to initialise.
+// Coverage shows the tests that call it, but not those that use what it made before any test began.
+func (s *useSearch) followStartupCalls(f *file, d *declaration) {
+	if d.owner != "" {
+		return
+	}
+	name := d.names[0]
+	for _, user := range s.scope(f, name) {
+		for _, offset := range s.search(user, name) {
+			isCall := bytes.HasPrefix(user.text[offset+len(name):], []byte("("))
+			isDecorator := offset > 0 && user.text[offset-1] == '@'
+			line := user.lineAt(offset)
+			if !isCall && !isDecorator || user != f && !s.sees(user, f, name, offset) {
+				continue
+			}
+			for _, caller := range user.declarationsIn(line) {
+				// Tests reach the others themselves, and so show in the function's coverage.
+				runsAtStartup := caller.kind == value && !caller.implicit || caller.implicit && !s.tree.python
+				coveredLines := s.requirementsIn(user, s.collectedLines(user, caller.lines))
+				if len(coveredLines) == 0 && (runsAtStartup || caller.kind == function && s.isMeasured(user)) {
+					s.follow(user, caller)
+				}
+			}
+		}
+	}
+}
+
+// addMention adds the tests that depend on one mention of a name.
+func (s *useSearch) addMention(f *file, offset int, name string) {
+	line := f.lineAt(offset)
+	for _, d := range f.declarationsIn(line) {
+		switch {
+		case d.kind == importing:
+			s.followAlias(f, d, name)
+		case d.kind == function && d.header.contains(line) && (d.owner == name || d.names[0] == name) && !s.tree.python:
+			// A Go method names its type, and a function names itself, without using what changed.
+		case d.kind == function && d.header.contains(line):
+			if !s.addLines(f, d.lines) {
+				s.follow(f, d)
+			}
+		case s.addLines(f, line):
+			if d.cached {
+				s.follow(f, d)
+			}
+		case d.kind != function || len(s.requirementsIn(f, s.collectedLines(f, d.lines))) == 0:
+			s.follow(f, d)
+		}
+	}
+}
+
+// followAlias follows Python's "import name as other".
+func (s *useSearch) followAlias(f *file, d *declaration, name string) {
+	all := words(f.textOf(d.lines))
+	at := slices.Index(all, name)
+	if at >= 0 && at+2 < len(all) && all[at+1] == "as" && all[at+2] != name && !s.followed[d] {
+		s.followed[d] = true
+		s.followName(f, all[at+2], false)
+	}
+}
+
+// addLines adds the tests that cover some lines or are defined in them, and reports whether there are any.
+func (s *useSearch) addLines(f *file, now span) bool {
+	if now.empty() {
+		return false
+	}
+	collected := s.collectedLines(f, now)
+	r := reach{s.testsIn(f, collected), s.requirementsIn(f, collected)}
+	s.found.add(r)
+	return !r.empty()
+}
+
+// scope returns the files that may use a name which a file declares.
+func (s *useSearch) scope(f *file, name string) []*file {
+	if s.tree.python {
+		return s.code
+	}
+	files := s.folders[path.Dir(f.path)]
+	if token.IsExported(name) && !isGoTest(f.path) {
+		graph := s.imports()
+		files = slices.Concat(files, graph.importers[graph.key(f.path)])
+	}
+	return files
+}
+
+// sees reports whether a mention in another file can mean the name that a file declares.
+func (s *useSearch) sees(user, declarer *file, name string, offset int) bool {
+	before := user.text[:offset]
+	qualified := bytes.HasSuffix(before, []byte(".")) && !bytes.HasSuffix(before, []byte("self."))
+	switch {
+	case !s.tree.python:
+		return qualified || path.Dir(user.path) == path.Dir(declarer.path)
+	case qualified:
+		return true
+	case isConftest(declarer.path):
+		return isWithin(user.path, path.Dir(declarer.path)) && !s.isMeasured(user) // as a fixture
+	}
+	return slices.ContainsFunc(user.outline(), func(d *declaration) bool { return d.kind == importing && d.implicit }) ||
+		slices.Contains(s.imports().importers[name], user)
+}
+
+// search returns the offsets at which a file mentions a word, or none once the effort allowed is spent.
+func (t *tracer) search(f *file, word string) []int {
+	if t.effort > t.allowed {
+		return nil
+	}
+	t.effort += len(f.text)
+	offsets := slices.Collect(f.mentions(word))
+	t.effort += len(offsets) * mentionEffort
+	if len(offsets) > 0 && !f.outlined {
+		t.effort += len(f.text) * outlineEffort
+	}
+	return offsets
+}
