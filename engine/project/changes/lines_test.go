@@ -22,7 +22,7 @@ func TestHunksMapLines(t *testing.T) {
 		}
 		hash := func(lines []int) (hashes []byte) {
 			for _, line := range lines {
-				hashes = appendHash(hashes, fmt.Appendln(nil, line))
+				hashes = append(hashes, hashLines(fmt.Appendln(nil, line))...)
 			}
 			return hashes
 		}
