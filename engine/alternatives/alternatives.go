@@ -20,10 +20,14 @@ func Find(ctx context.Context, p *model.Problem, best model.Order, k int, within
 	}
 	rand := engine.NewRand(seed)
 	f := &finder{
-		problem: p, limit: p.Loss(best) * (1 + within), rand: rand.Stream(0), head: max(1, greedy.Head(p, best)),
-		orders: []model.Order{best}, places: [][]int32{positions(best)},
+		problem: p,
+		limit:   p.Loss(best) * (1 + within),
+		head:    max(1, p.Head(best)),
+		rand:    rand.Stream(0),
+		orders:  []model.Order{best},
+		places:  [][]int32{positions(best)},
 	}
-	f.roamer = local.NewRoamer(p, best, f.limit, rand.Stream(1))
+	f.diversifier = local.NewDiversifier(p, best, f.limit, rand.Stream(1))
 	const allWork, leastWork, workPerTest = 300e6, 1e6, 100e3
 	work := int64(max(min(allWork/float64(k), workPerTest*float64(p.Tests())), leastWork))
 	for len(f.orders) < k && (f.addFar(ctx, work) || f.addAny(ctx)) {
@@ -33,18 +37,19 @@ func Find(ctx context.Context, p *model.Problem, best model.Order, k int, within
 }
 
 type finder struct {
-	problem *model.Problem
-	limit   float64
-	head    int // the length of the best order's
-	rand    engine.Rand
-	roamer  local.Roamer
-	orders  []model.Order
-	places  [][]int32 // by order and test: its position
+	problem     *model.Problem
+	limit       float64
+	head        int // of the best order
+	rand        engine.Rand
+	diversifier local.Diversifier
+	orders      []model.Order
+	places      [][]int32 // by order and test: its position
 }
 
 // add keeps an order if it is new and good enough.
 func (f *finder) add(order model.Order) bool {
-	if f.problem.Loss(order) > f.limit || slices.ContainsFunc(f.orders, func(o model.Order) bool { return slices.Equal(o, order) }) {
+	seen := slices.ContainsFunc(f.orders, func(o model.Order) bool { return slices.Equal(o, order) })
+	if seen || f.problem.Loss(order) > f.limit {
 		return false
 	}
 	f.orders = append(f.orders, order)
@@ -53,8 +58,11 @@ func (f *finder) add(order model.Order) bool {
 
 // addFar adds an order whose head is far from those so far, with a new tail.
 func (f *finder) addFar(ctx context.Context, work int64) bool {
-	order := f.roamer.Roam(ctx, f.orders[0], work, f.novelty)
-	return ctx.Err() == nil && (f.add(f.newTail(f.trimmed(order))) || f.add(f.newTail(order)) || f.add(f.newTail(f.orders[0])))
+	order := f.diversifier.Diversify(ctx, f.orders[0], work, f.novelty)
+	if ctx.Err() != nil {
+		return false
+	}
+	return f.add(f.newTail(f.trimmed(order))) || f.add(f.newTail(order)) || f.add(f.newTail(f.orders[0]))
 }
 
 // novelty is how far a position is from the nearest that the test has had lately. The whole
@@ -66,7 +74,8 @@ func (f *finder) novelty(test int32, position int) float64 {
 	places := f.places[max(0, len(f.places)-remembered):]
 	for _, place := range places {
 		away := math.Abs(here - depth(int(place[test])))
-		nearest, sum = min(nearest, away), sum+away
+		nearest = min(nearest, away)
+		sum += away
 	}
 	return (nearest + sum/float64(len(places))) / 2
 }
@@ -74,17 +83,18 @@ func (f *finder) novelty(test int32, position int) float64 {
 // trimmed moves the tests that add nothing behind those that do, as far as the pins allow.
 func (f *finder) trimmed(order model.Order) model.Order {
 	var useful, idle model.Order
-	for i, gain := range f.problem.Gains(order) {
-		if t := order[i]; gain > 0 || f.problem.Layout.Binds(t) {
+	for i, gain := range f.problem.WeightGains(order) {
+		t := order[i]
+		if gain > 0 || f.problem.Constraints.Binds(t) {
 			useful = append(useful, t)
 		} else {
 			idle = append(idle, t)
 		}
 	}
-	return f.problem.Layout.Repaired(append(useful, idle...))
+	return f.problem.Constraints.Repaired(append(useful, idle...))
 }
 
-// newTail orders the tail greedily, as ever, but sees each test's cost through random noise.
+// newTail orders the tail as greedy.Tail does, but sees each test's cost through random noise.
 func (f *finder) newTail(order model.Order) model.Order {
 	const doublings = 6
 	blurred := *f.problem
@@ -98,16 +108,17 @@ func (f *finder) newTail(order model.Order) model.Order {
 
 // addAny adds any new order. It is for tiny suites and tight pins, where few exist.
 func (f *finder) addAny(ctx context.Context) bool {
-	n, placer := f.problem.Tests(), f.problem.Layout.NewPlacer()
+	n, placer := f.problem.Tests(), f.problem.Constraints.NewPlacer()
 	for tries := 20 + 200_000/n; tries > 0 && ctx.Err() == nil; tries-- {
-		order := f.problem.Layout.Free(nil, f.orders[f.rand.IntN(len(f.orders))])
+		order := f.problem.Constraints.Free(nil, f.orders[f.rand.IntN(len(f.orders))])
 		if len(order) < 2 {
 			break
 		}
 		from := f.rand.IntN(len(order) - 1)
 		f.rand.Shuffle(order[from : from+2+f.rand.IntN(len(order)-from-1)])
-		order = f.problem.Layout.Expand(make(model.Order, n), order)
-		if placer.Repair(order); f.add(order) {
+		order = f.problem.Constraints.Expand(make(model.Order, n), order)
+		placer.Repair(order)
+		if f.add(order) {
 			return true
 		}
 	}

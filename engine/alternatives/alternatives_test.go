@@ -22,7 +22,7 @@ func TestFindsAsManyAsExist(t *testing.T) {
 		if rapid.Bool().Draw(t, "pinned") {
 			pins = modeltest.Pins(t, s)
 		}
-		p := modeltest.Pinned(t, s, pins)
+		p := modeltest.Repinned(t, modeltest.Problem(t, s), s, pins)
 		best, k := greedy.ByRatio(p), rapid.IntRange(1, 8).Draw(t, "k")
 		within := rapid.SampledFrom([]float64{0, 0.01, 0.5}).Draw(t, "within")
 		good := func(o model.Order) bool { return p.Loss(o) <= p.Loss(best)*(1+within) && modeltest.Obeys(s, pins, o) }

@@ -1,9 +1,6 @@
 package alternatives
 
-import (
-	"frontload/engine/greedy"
-	"frontload/model"
-)
+import "frontload/model"
 
 // A Difference says how unlike two orders are. Head and Overall add up how far each test has
 // moved (Spearman's footrule), as a share of the most possible: 0 is the same order.
@@ -18,8 +15,8 @@ type Difference struct {
 
 // Compare measures how order b differs from order a.
 func Compare(p *model.Problem, a, b model.Order) (d Difference) {
-	n, head := len(a), max(greedy.Head(p, a), greedy.Head(p, b))
-	was, gainsA, gainsB := positions(a), p.Gains(a), p.Gains(b)
+	n, head := len(a), max(p.Head(a), p.Head(b))
+	was, gainsA, gainsB := positions(a), p.WeightGains(a), p.WeightGains(b)
 	for j, t := range b {
 		i := int(was[t])
 		d.Overall += distance(i, j)

@@ -88,7 +88,8 @@ func (s *solver) Step(ctx context.Context) error {
 	} else {
 		s.prove(ctx)
 	}
-	s.improver.Run(ctx, s.owed)
+	s.improver.Grant(s.owed)
+	s.improver.Run(ctx, math.MaxInt64)
 	beside.Wait()
 	if s.owed = 0; ctx.Err() != nil {
 		return ctx.Err()

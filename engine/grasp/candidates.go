@@ -9,7 +9,8 @@ import (
 	"frontload/model"
 )
 
-// candidates is the set C of Figure 3, as a tournament tree, so that no pick has to look at every test.
+// candidates is the set C of Figure 3, as a tournament tree,
+// so that no pick has to look at every test.
 type candidates struct {
 	// Node i spans the values of nodes 2i and 2i+1. Test t is node leaves+t.
 	nodes  []span
@@ -17,6 +18,7 @@ type candidates struct {
 	list   model.Order
 }
 
+// A span is the lowest and the highest value of some tests.
 type span struct{ low, high float64 }
 
 var absent = span{math.Inf(1), -1}
@@ -42,7 +44,8 @@ func (c *candidates) set(test int32, s span) {
 func (c *candidates) extremes() (low, high float64, best int32) {
 	root, i := c.nodes[1], int32(1)
 	for i < c.leaves {
-		if i *= 2; c.nodes[i].high != root.high {
+		i *= 2
+		if c.nodes[i].high != root.high {
 			i++
 		}
 	}
@@ -53,7 +56,8 @@ func (c *candidates) extremes() (low, high float64, best int32) {
 // are many, a few guesses find one. Where they are few, listing them is quick.
 func (c *candidates) draw(threshold float64, rand *engine.Rand) int32 {
 	for range 1 << (bits.Len32(uint32(c.leaves)) / 2) {
-		if test := int32(rand.IntN(int(c.leaves))); c.nodes[c.leaves+test].high >= threshold {
+		test := int32(rand.IntN(int(c.leaves)))
+		if c.nodes[c.leaves+test].high >= threshold {
 			return test
 		}
 	}

@@ -11,69 +11,116 @@ import (
 	"frontload/model"
 )
 
-// A constructor is the construction phase (Figure 3). A test's value is the coverage it adds per cost.
+// A constructor is the construction phase (Figure 3). A test's value is its gain per cost.
 type constructor struct {
 	problem  *model.Problem
 	coverers [][]int32
-	sizes    []int32 // by test: its gain with nothing covered
-	pairs    int64   // of test and class
+	sizes    []float64 // by test: its gain with nothing covered
+	pairs    int64     // of test and class
 
-	builder    *greedy.Builder
 	candidates *candidates
-	gain       []int32 // by test
-	covered    []bool  // by class
-	stale      []bool  // by test
-	changed    model.Order
-	refused    model.Order // kept from the candidates by the pins, for now
+
+	// The rest is for the order under construction.
+	builder *greedy.Builder
+	gain    []float64 // by test
+	runs    []int32   // by class: how many placed tests cover it
+	share   []float64 // by class: the share of its weight that is in the gains
+	stale   []bool    // by test: whether it is in changed
+	changed model.Order
+	refused model.Order // kept from the candidates by the pins, for now
+	picks   []Pick      // the first few
+	work    int64       // gains changed
 }
 
 func newConstructor(p *model.Problem) *constructor {
 	n, nothing := p.Tests(), p.NewSet()
 	c := &constructor{
-		problem: p, coverers: local.Coverers(p, model.Identity(n)), candidates: newCandidates(n),
-		sizes: make([]int32, n), covered: make([]bool, len(p.Weights)), stale: make([]bool, n),
+		problem:    p,
+		coverers:   local.Coverers(p, model.Identity(n)),
+		sizes:      make([]float64, n),
+		pairs:      p.Pairs(),
+		candidates: newCandidates(n),
 	}
 	for t := range int32(n) {
-		c.sizes[t] = int32(p.Gain(nothing, t))
-		c.pairs += int64(len(p.Classes[t]))
+		c.sizes[t] = p.Gain(nothing, t)
 	}
 	return c
 }
 
-// construct picks tests until everything is covered; the rest cannot change the loss.
-func (c *constructor) construct(ctx context.Context, alpha float64, rand *engine.Rand) (model.Order, error) {
-	c.builder, c.gain, c.refused = greedy.NewBuilder(c.problem), slices.Clone(c.sizes), c.refused[:0]
-	clear(c.covered)
-	for t := range int32(len(c.gain)) {
-		c.enter(t)
+// clone returns a constructor that shares only what never changes.
+func (c *constructor) clone() *constructor {
+	return &constructor{
+		problem: c.problem, coverers: c.coverers, sizes: c.sizes, pairs: c.pairs,
+		candidates: &candidates{nodes: slices.Clone(c.candidates.nodes), leaves: c.candidates.leaves},
 	}
+}
+
+// construct picks tests until there is nothing left to gain; the rest cannot change the loss.
+func (c *constructor) construct(ctx context.Context, alpha float64, rand *engine.Rand) (model.Order, error) {
+	c.reset()
 	for !c.builder.Complete() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		test, forced := c.builder.Forced()
-		if !forced {
-			test = c.pick(alpha, rand)
+		var pick Pick
+		if test, forced := c.builder.Forced(); forced {
+			pick.Test = test
+		} else {
+			pick = c.pick(alpha, rand)
 		}
-		c.place(test)
+		if len(c.picks) < shownPicks {
+			c.picks = append(c.picks, pick)
+		}
+		c.place(pick.Test)
 	}
 	return c.builder.Finish(), nil
 }
 
+func (c *constructor) reset() {
+	p := c.problem
+	if c.runs == nil {
+		c.runs = make([]int32, len(p.Weight))
+		c.share = make([]float64, len(p.Weight))
+		c.stale = make([]bool, p.Tests())
+	}
+	c.builder = greedy.NewBuilder(p)
+	c.gain = append(c.gain[:0], c.sizes...)
+	c.refused, c.picks, c.work = c.refused[:0], c.picks[:0], 0
+	clear(c.runs)
+	for class := range c.share {
+		c.share[class] = c.shareAfter(0)
+	}
+	for t := range int32(p.Tests()) {
+		c.enter(t)
+	}
+}
+
+// shareAfter returns the share of a class's weight that a test gains after so many others that cover it.
+func (c *constructor) shareAfter(runs int32) float64 {
+	switch {
+	case c.problem.Risk:
+		return c.problem.Clears()[runs]
+	case runs == 0:
+		return 1
+	}
+	return 0
+}
+
 // pick draws from the restricted candidate list: lines 5 to 8, turned round for maximising.
-func (c *constructor) pick(alpha float64, rand *engine.Rand) int32 {
+func (c *constructor) pick(alpha float64, rand *engine.Rand) Pick {
 	for {
 		low, high, test := c.candidates.extremes()
 		if high <= 0 {
-			return c.builder.Filler()
+			return Pick{Test: c.builder.Filler()}
 		}
 		if c.builder.Allows(test) {
 			threshold := high // tests that take no time come first
 			if !math.IsInf(high, 1) {
 				threshold = max(low, high-float64(alpha*(high-low)))
 			}
-			if test = c.candidates.draw(threshold, rand); c.builder.Allows(test) {
-				return test
+			test = c.candidates.draw(threshold, rand)
+			if c.builder.Allows(test) {
+				return Pick{Test: test, Low: low, High: high, Threshold: threshold}
 			}
 		}
 		c.candidates.remove(test)
@@ -81,26 +128,22 @@ func (c *constructor) pick(alpha float64, rand *engine.Rand) int32 {
 	}
 }
 
-// place is lines 9 to 11. Only the tests that share a newly covered class change value.
+// place is lines 9 to 11. Only the tests that share a class with the placed one change value.
 func (c *constructor) place(test int32) {
 	c.candidates.remove(test)
 	for _, class := range c.problem.Classes[test] {
-		if c.covered[class] {
-			continue
-		}
-		c.covered[class] = true
-		weight := c.problem.Weights[class]
-		for _, t := range c.coverers[class] {
-			if c.gain[t] -= weight; !c.stale[t] {
-				c.stale[t], c.changed = true, append(c.changed, t)
-			}
+		c.runs[class]++
+		if c.share[class] > 0 {
+			c.lowerGains(class)
 		}
 	}
 	for _, t := range c.changed {
-		if c.stale[t] = false; c.candidates.has(t) {
+		c.stale[t] = false
+		if c.candidates.has(t) {
 			c.enter(t)
 		}
 	}
+	c.work += 10 * int64(len(c.changed))
 	c.changed = c.changed[:0]
 	if c.builder.Place(test) {
 		for _, t := range c.refused {
@@ -110,14 +153,36 @@ func (c *constructor) place(test int32) {
 	}
 }
 
+// lowerGains takes what a class has lost in worth off the gains of its tests.
+//
+// Under risk a class loses a little with every test, and passing each loss on would take time that is quadratic
+// in its tests. So a loss waits until it is over a tenth of the worth, which it is at once for the first 17 tests.
+func (c *constructor) lowerGains(class int32) {
+	share := c.shareAfter(c.runs[class])
+	if share > 0.9*c.share[class] {
+		return
+	}
+	lost := float64(c.problem.Weight[class] * (c.share[class] - share))
+	c.share[class] = share
+	for _, t := range c.coverers[class] {
+		c.gain[t] -= lost
+		if !c.stale[t] {
+			c.stale[t] = true
+			c.changed = append(c.changed, t)
+		}
+	}
+	c.work += int64(len(c.coverers[class]))
+}
+
 // enter makes a test a candidate at its present value, unless its place is settled.
 func (c *constructor) enter(test int32) {
-	if _, fixed := c.problem.Layout.Position(test); fixed || c.builder.Placed(test) {
+	_, fixed := c.problem.Constraints.Position(test)
+	if fixed || c.builder.Placed(test) {
 		return
 	}
 	var value float64
 	if c.gain[test] > 0 {
-		value = float64(c.gain[test]) / c.problem.Cost[test]
+		value = c.gain[test] / c.problem.Cost[test]
 	}
 	c.candidates.set(test, span{value, value})
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"frontload/engine"
@@ -24,27 +23,30 @@ const (
 
 // The settings of Plain and of Reactive.
 var (
-	Alpha  = engine.Float("alpha", "how far below the best a pick may be: 0 is greedy, 1 is random", 0.1, 0, 1, 0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
+	Alpha = engine.Float("alpha", "how far below the best a pick may be: 0 is greedy, 1 is random",
+		0.1, 0, 1, 0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 	Alphas = &engine.Setting{
 		Name: "alphas", Meaning: "the values of alpha to learn between: 0 is greedy, 1 is random",
-		Default: "0,0.05,0.1,0.3,0.6,1",
-		Choices: []string{"0,0.05,0.1,0.3,0.6,1", "0,0.02,0.05,0.1,0.2", "0,0.25,0.5,0.75,1", "0.1,0.9"},
-		Range:   fmt.Sprintf("up to %d numbers from 0 to 1, such as 0,0.1,0.5", mostAlphas),
-		Canonical: func(text string) (string, bool) {
-			var values []string
-			for _, field := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
-				value, ok := Alpha.Canonical(field)
-				if !ok {
-					return "", false
-				}
-				values = append(values, value)
-			}
-			slices.Sort(values) // from 0 to 1, the spellings sort as the numbers do
-			values = slices.Compact(values)
-			return strings.Join(values, ","), len(values) > 0 && len(values) <= mostAlphas
-		},
+		Default:   "0,0.05,0.1,0.3,0.6,1",
+		Choices:   []string{"0,0.05,0.1,0.3,0.6,1", "0,0.02,0.05,0.1,0.2", "0,0.25,0.5,0.75,1", "0.1,0.9"},
+		Range:     fmt.Sprintf("up to %d numbers from 0 to 1, such as 0,0.1,0.5", mostAlphas),
+		Canonical: canonicalAlphas,
 	}
 )
+
+func canonicalAlphas(text string) (string, bool) {
+	var values []string
+	for _, field := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		value, ok := Alpha.Canonical(field)
+		if !ok {
+			return "", false
+		}
+		values = append(values, value)
+	}
+	slices.Sort(values) // from 0 to 1, the spellings sort as the numbers do
+	values = slices.Compact(values)
+	return strings.Join(values, ","), len(values) > 0 && len(values) <= mostAlphas
+}
 
 // Plain is GRASP (section 4.1), and Reactive is RGRASP (section 4.2). The first is the second with one alpha.
 var (
@@ -54,9 +56,10 @@ var (
 
 func method(name, title, meaning string, alphas *engine.Setting) *engine.Method {
 	return &engine.Method{
-		Name: name, Title: title, Meaning: meaning, Settings: []*engine.Setting{alphas}, Steps: 200, Finish: greedy.Tail,
+		Name: name, Title: title, Meaning: meaning,
+		Settings: []*engine.Setting{alphas}, Steps: 200, Finish: greedy.Tail,
 		New: func(_ context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
-			g := &search{setting: alphas, rand: engine.NewRand(s.Int(engine.Seed)), constructor: newConstructor(p), climber: local.NewClimber(p)}
+			g := &search{setting: alphas, rand: engine.NewRand(s.Int(engine.Seed)), constructor: newConstructor(p)}
 			return g, g.Adjust(p, s)
 		},
 	}
@@ -71,7 +74,8 @@ type search struct {
 	choices     []choice
 	rand        engine.Rand
 	constructor *constructor
-	climber     local.Climber
+	climber     *local.Climber // made when it is first needed
+	last        iteration
 	iterations  float64
 	allowance   int64 // the pairs of test and class that it may still go through
 }
@@ -90,20 +94,35 @@ func (g *search) Step(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	swaps, err := g.climber.Climb(ctx, g.problem, order)
+	if g.climber == nil {
+		g.climber = local.NewClimber(g.problem)
+	}
+	climb, err := g.climber.Climb(ctx, g.problem, order, g.EvaluationsLeft()-1)
 	if err != nil {
 		return err
 	}
+	g.rand = rand
 	loss := g.problem.Loss(order)
-	g.Offer(order, loss)
-	chosen.orders, chosen.losses = chosen.orders+1, chosen.losses+loss
+	g.last = iteration{
+		alpha:   chosen.alpha,
+		picks:   append(g.last.picks[:0], g.constructor.picks...),
+		climb:   climb,
+		loss:    loss,
+		newBest: g.Offer(order, loss),
+	}
+	chosen.orders++
+	chosen.losses += loss
 	g.react()
 
-	g.rand, g.iterations = rand, g.iterations+1
-	g.Evaluations += int64(1 + swaps)
+	g.iterations++
+	g.Evaluations += 1 + climb.Scored
 	g.Mean += (loss - g.Mean) / g.iterations
 	g.Worst, g.Spread = max(g.Worst, loss), true
-	if g.allowance -= g.constructor.pairs; g.allowance < 0 {
+	g.allowance -= g.constructor.pairs
+	if g.problem.Risk { // a pair is then gone through many times, if more quickly
+		g.allowance -= g.constructor.work / 15
+	}
+	if g.allowance < 0 {
 		g.Stop = engine.StopWork
 	}
 	return nil
@@ -138,7 +157,7 @@ func (g *search) react() {
 // Adjust forgets what was learnt if the pins or the alphas have changed.
 func (g *search) Adjust(p *model.Problem, s engine.Settings) error {
 	g.allowance = math.MaxInt64
-	if s.Int(engine.Generations) == 0 && s.Duration(engine.TimeLimit) == 0 {
+	if !s.Budgeted() {
 		g.allowance = defaultAllowance
 	}
 	if p == g.problem && s.Text(g.setting) == g.alphas {
@@ -148,19 +167,26 @@ func (g *search) Adjust(p *model.Problem, s engine.Settings) error {
 	g.alphas, g.choices = s.Text(g.setting), nil
 	values := strings.Split(g.alphas, ",")
 	for _, value := range values {
-		alpha, _ := strconv.ParseFloat(value, 64) // values are canonical
-		g.choices = append(g.choices, choice{alpha: alpha, probability: 1 / float64(len(values))})
+		g.choices = append(g.choices, choice{alpha: engine.Number(value), probability: 1 / float64(len(values))})
 	}
-	g.iterations, g.Mean, g.Worst, g.Spread = 0, 0, 0, false
+	g.iterations, g.last = 0, iteration{}
+	g.Mean, g.Worst, g.Spread = 0, 0, false
 	return nil
 }
 
 // Adopt has nothing to do: the order is the one to beat.
 func (*search) Adopt(model.Order) {}
 
-func (g *search) Gauges() (gauges []engine.Gauge) {
-	for _, c := range g.choices {
-		gauges = append(gauges, engine.Gauge{Label: fmt.Sprint("alpha ", c.alpha), Text: fmt.Sprintf("%.0f%%", 100*c.probability), Fill: c.probability})
-	}
-	return gauges
+func (g *search) Copy() engine.Algorithm {
+	twin := *g
+	twin.Progress = g.Progress.Copy()
+	twin.choices = slices.Clone(g.choices)
+	twin.constructor = g.constructor.clone()
+	twin.climber = nil
+	twin.last.picks = slices.Clone(g.last.picks)
+	return &twin
+}
+
+func (g *search) Bytes() int {
+	return 4*len(g.Best) + 16*len(g.constructor.candidates.nodes) + 32*shownPicks
 }

@@ -16,7 +16,8 @@ func TestMain(m *testing.M) { modeltest.Main(m) }
 
 func TestEveryPickIsOnTheRestrictedList(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p, alpha := modeltest.Suite(t, 30).CE(), rapid.SampledFrom([]float64{0, 0.1, 0.5, 1}).Draw(t, "alpha")
+		p := modeltest.Problem(t, modeltest.Suite(t, 17))
+		alpha := rapid.SampledFrom([]float64{0, 0.1, 0.5, 1}).Draw(t, "alpha")
 		rand, set := engine.NewRand(rapid.Int().Draw(t, "seed")), p.NewSet()
 		order, err := newConstructor(p).construct(t.Context(), alpha, &rand)
 		if err != nil || !modeltest.IsPermutation(order, p.Tests()) {
@@ -26,11 +27,12 @@ func TestEveryPickIsOnTheRestrictedList(t *testing.T) {
 			values := make([]float64, len(order)-i)
 			for j, u := range order[i:] {
 				if gain := p.Gain(set, u); gain > 0 {
-					values[j] = float64(gain) / p.Cost[u]
+					values[j] = gain / p.Cost[u]
 				}
 			}
 			low, high := slices.Min(values), slices.Max(values)
-			if listed := values[0] == high || values[0] >= high-alpha*(high-low)-1e-9; !listed {
+			listed := values[0] == high || values[0] >= high-alpha*(high-low)-1e-9*high
+			if !listed {
 				t.Fatalf("pick %d was the first of %v", i, values)
 			}
 			p.Add(set, test)
@@ -57,11 +59,13 @@ func TestDrawsAreEquallyLikely(t *testing.T) {
 
 func TestProbabilitiesFollowEquation2(t *testing.T) {
 	g := &search{choices: []choice{{probability: 0.5, orders: 2, losses: 0.2}, {probability: 0.5}}}
-	if g.react(); g.choices[0].probability != 0.5 {
+	g.react()
+	if g.choices[0].probability != 0.5 {
 		t.Errorf("changed before every alpha was tried: %v", g.choices)
 	}
 	g.choices[1].orders, g.choices[1].losses = 1, 0.3
-	if g.react(); math.Abs(g.choices[0].probability-0.75)+math.Abs(g.choices[1].probability-0.25) > 1e-12 {
+	g.react()
+	if math.Abs(g.choices[0].probability-0.75)+math.Abs(g.choices[1].probability-0.25) > 1e-12 {
 		t.Errorf("got %v", g.choices)
 	}
 }
@@ -96,7 +100,7 @@ func TestOnlyARunWithoutLimitsEndsOnItsAllowance(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.Algorithm.(*search).constructor.pairs = defaultAllowance / 10
-		if s.Run(t.Context()); s.Stop != want {
+		if err := s.Run(t.Context()); err != nil || s.Stop != want {
 			t.Errorf("with %s generations it stopped as %q", generations, s.Stop)
 		}
 	}

@@ -32,7 +32,8 @@ func (a candidate) beats(b candidate) bool {
 func ranked(p *model.Problem, covered model.Set, cost []float64, tests model.Order) []candidate {
 	list := make([]candidate, 0, len(tests))
 	for _, t := range tests {
-		if gain := p.Gain(covered, t); gain > 0 {
+		gain := p.Gain(covered, t)
+		if gain > 0 {
 			list = append(list, newCandidate(t, gain, cost[t]))
 		}
 	}
@@ -46,7 +47,7 @@ func ranked(p *model.Problem, covered model.Set, cost []float64, tests model.Ord
 }
 
 // A candidateHeap is a binary heap with the best candidate first. Unlike container/heap,
-// it allocates nothing and its comparisons inline (see BenchmarkHeap).
+// it allocates nothing and its comparisons inline.
 type candidateHeap []candidate
 
 func (h *candidateHeap) push(c candidate) {

@@ -9,60 +9,95 @@ import (
 	"frontload/model"
 )
 
-// An Improver looks for the best order it can, for as long as it is given. It anneals again and
-// again, each time for a little longer. A market does the work; under pins, which a market can
-// only hold still, it takes turns with a chain, which can move them.
+// An Improver looks for the best order it can, for as long as it is given. It anneals again and again, each
+// time for a little longer. Under CE it anneals the assignment of classes to tests. That cannot move a pinned
+// test, so under pins it takes turns with annealing the order itself. Under risk it anneals the order alone.
 type Improver struct {
 	problem *model.Problem
 	best    engine.Progress
 	// current is where the next cooling starts: the best order, or one almost as good.
 	current model.Order
-	record  float64 // the best loss when the cooling under way began
-	turns   []*turn // the first is under way
-	// Work done and work granted, and what the cooling under way has done and may do.
-	done, granted, spent, length int64
+	// formerLoss is the best loss when the cooling under way began.
+	formerLoss float64
+	turns      []turn // the first is under way
+	// done and granted are the work of all coolings.
+	done, granted int64
+	// cooled and coolingLength are the work that the cooling under way has done and may do.
+	cooled, coolingLength int64
 }
 
-// A cooler is a search that can be annealed.
-type cooler interface {
+// An annealable is a search that an Improver can cool.
+type annealable interface {
 	load(order model.Order)
-	// stir tries some moves at a temperature.
-	stir(temperature float64, best *engine.Progress)
+	// runMoves tries moves at a temperature, for about batchWork.
+	runMoves(temperature float64, best *engine.Progress)
 	result() model.Order
-	meter() (work, evaluations int64)
+	spent() (work, evaluations int64)
+	cloneAnnealer() annealable
+	bytes() int
 }
 
-// A turn is a cooler and the temperature that it starts from. That stays while
-// it finds clearly better orders; otherwise it rises, and from the hottest starts over.
+// A turn is a search and the temperature that it starts from. That stays while it finds
+// clearly better orders. Otherwise it rises, and from the hottest goes back to the coldest.
 type turn struct {
-	cooler
-	heat, hottest float64
+	annealable
+	temperature, hottest float64
 }
 
 const (
-	coldest  = 0.01
-	stirring = 2000 // the work of one stir
+	coldest   = 0.01
+	batchWork = 2000
 )
 
 // NewImprover returns a search from an order that obeys p's pins.
 func NewImprover(p *model.Problem, start model.Order, seed int) *Improver {
 	rand := engine.NewRand(seed)
-	m := newMarket(p, rand.Stream(0))
-	im := &Improver{problem: p, turns: []*turn{{cooler: m, heat: coldest, hottest: 0.2}}}
-	if !p.Layout.Empty() {
-		im.turns = append(im.turns, &turn{cooler: newChain(p, start, rand.Stream(1)), heat: coldest, hottest: 0.5})
+	im := &Improver{problem: p}
+	tests := start
+	if !p.Risk {
+		a := newAssignmentAnnealer(p, rand.Stream(0))
+		im.turns = append(im.turns, turn{a, coldest, 0.2})
+		tests = a.tests
 	}
-	for _, t := range m.tests {
-		im.length += 8 * int64(len(p.Classes[t])+100) // enough for a few moves a test
+	if p.Risk || !p.Constraints.Empty() {
+		im.turns = append(im.turns, turn{newMetropolis(p, start, rand.Stream(1)), coldest, 0.5})
+	}
+	for _, t := range tests {
+		im.coolingLength += 8 * int64(len(p.Classes[t])+100) // enough for a few moves a test
+	}
+	if p.Risk {
+		im.coolingLength *= 100 // since a move takes that much longer
 	}
 	im.Adopt(start)
 	return im
 }
 
+// Clone returns an improver that goes on exactly as this one would.
+func (im *Improver) Clone() *Improver {
+	twin := *im
+	twin.best = im.best.Copy()
+	twin.current = slices.Clone(im.current)
+	twin.turns = slices.Clone(im.turns)
+	for i, t := range im.turns {
+		twin.turns[i].annealable = t.cloneAnnealer()
+	}
+	return &twin
+}
+
+// Bytes estimates the memory that a clone takes.
+func (im *Improver) Bytes() int {
+	size := 8 * im.problem.Tests()
+	for _, t := range im.turns {
+		size += t.bytes()
+	}
+	return size
+}
+
 // Adopt offers an order that obeys the pins. If it is the best so far, the search goes on from it.
 func (im *Improver) Adopt(order model.Order) {
 	if im.best.Offer(order, im.problem.Loss(order)) {
-		im.current, im.spent = slices.Clone(order), 0
+		im.current = slices.Clone(order)
+		im.cooled = 0
 	}
 }
 
@@ -72,51 +107,58 @@ func (im *Improver) Best() (model.Order, float64) { return im.best.Best, im.best
 // Evaluations counts the moves scored.
 func (im *Improver) Evaluations() (total int64) {
 	for _, t := range im.turns {
-		_, evaluations := t.meter()
+		_, evaluations := t.spent()
 		total += evaluations
 	}
 	return total
 }
 
-// Run searches for a further amount of work, of which a unit is about a nanosecond. It returns
-// early if ctx is cancelled, and the work not done is owed: a later call, even for none, does it.
-// The search depends on the total of work only, and not on how that is split into calls.
-func (im *Improver) Run(ctx context.Context, work int64) {
-	im.granted += min(work, math.MaxInt64-im.granted)
-	for im.done < im.granted && ctx.Err() == nil {
+// Grant allows a further amount of work, of which a unit is about a nanosecond.
+func (im *Improver) Grant(work int64) { im.granted += min(work, math.MaxInt64-im.granted) }
+
+// Run does the work that has been granted. It returns early if ctx is cancelled, or once its evaluations
+// have reached the given total, and a later call does the rest. The search depends only on the total
+// of work done, and not on how that is split into calls.
+func (im *Improver) Run(ctx context.Context, evaluations int64) {
+	for im.done < im.granted && ctx.Err() == nil && (evaluations == math.MaxInt64 || im.Evaluations() < evaluations) {
 		t := im.turns[0]
-		before, _ := t.meter()
-		over := im.spent >= im.length
-		switch left := 1 - float64(im.spent)/float64(im.length); {
-		case im.spent == 0:
+		before, _ := t.spent()
+		finished := im.cooled >= im.coolingLength
+		switch {
+		case im.cooled == 0:
 			t.load(im.current)
-			im.record = im.best.Loss
-		case over:
-			im.finish(t)
+			im.formerLoss = im.best.Loss
+		case finished:
+			im.finishCooling()
 		default:
-			t.stir(t.heat*left*left, &im.best)
+			left := 1 - float64(im.cooled)/float64(im.coolingLength)
+			t.runMoves(t.temperature*left*left, &im.best)
 		}
-		after, _ := t.meter()
-		if im.done, im.spent = im.done+after-before, im.spent+after-before; over {
-			im.spent = 0
+		after, _ := t.spent()
+		im.done += after - before
+		im.cooled += after - before
+		if finished {
+			im.cooled = 0
 		}
 	}
 }
 
-// finish ends a cooling, and passes the turn on.
-func (im *Improver) finish(t *turn) {
+// finishCooling takes the result of a cooling, and passes the turn on.
+func (im *Improver) finishCooling() {
 	const clearly, almost, warming = 0.001, 0.005, 2.5
+	t := im.turns[0]
 	im.current = t.result()
 	loss := im.problem.Loss(im.current)
 	im.best.Offer(im.current, loss)
-	if im.best.Loss >= im.record*(1-clearly) {
-		if t.heat *= warming; t.heat > t.hottest {
-			t.heat = coldest
+	if im.best.Loss >= im.formerLoss*(1-clearly) {
+		t.temperature *= warming
+		if t.temperature > t.hottest {
+			t.temperature = coldest
 		}
 	}
 	if loss > im.best.Loss*(1+almost) {
 		copy(im.current, im.best.Best)
 	}
-	im.length = min(im.length+im.length/7, 1<<40)
-	im.turns = append(im.turns[:copy(im.turns, im.turns[1:])], t)
+	im.coolingLength = min(im.coolingLength+im.coolingLength/7, 1<<40)
+	im.turns = append(slices.Delete(im.turns, 0, 1), t)
 }

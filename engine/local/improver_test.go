@@ -15,13 +15,18 @@ import (
 	"frontload/model/modeltest"
 )
 
+func runFor(ctx context.Context, im *Improver, work int64) {
+	im.Grant(work)
+	im.Run(ctx, math.MaxInt64)
+}
+
 func TestImproverFindsTheOptimumOfSmallSuites(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 7)
 		for _, pins := range []model.Pins{{}, modeltest.Pins(t, s)} {
 			p := modeltest.Pinned(t, s, pins)
 			im := NewImprover(p, greedy.ByRatio(p), 1)
-			im.Run(t.Context(), 2e6)
+			runFor(t.Context(), im, 2e6)
 			order, loss := im.Best()
 			if best := modeltest.BestLoss(s, pins); !modeltest.Obeys(s, pins, order) || loss != p.Loss(order) || engine.Better(best, loss) {
 				t.Fatalf("%v has loss %v, reported as %v; the best is %v", order, p.Loss(order), loss, best)
@@ -35,7 +40,7 @@ func TestImproverUsesADominatedTestWherePinsFavourIt(t *testing.T) {
 	s := modeltest.New([]float64{1, 2, 50, 1}, []int{1, 2, 3}, []int{1, 2, 3}, nil, []int{4})
 	p := modeltest.Pinned(t, s, model.Pins{Before: [][2]string{{"t3", "t1"}}})
 	im := NewImprover(p, model.Order{2, 0, 1, 3}, 1)
-	im.Run(t.Context(), 1e5)
+	runFor(t.Context(), im, 1e5)
 	if order, _ := im.Best(); !slices.Equal(order[:2], model.Order{1, 3}) {
 		t.Errorf("got %v", order)
 	}
@@ -48,10 +53,10 @@ func TestImproverDependsOnTotalWorkOnly(t *testing.T) {
 		s := modeltest.Suite(t, 30)
 		p := modeltest.Pinned(t, s, modeltest.Pins(t, s))
 		whole, sliced := NewImprover(p, greedy.ByRatio(p), 7), NewImprover(p, greedy.ByRatio(p), 7)
-		whole.Run(t.Context(), 300_000)
+		runFor(t.Context(), whole, 300_000)
 		for range 100 {
-			sliced.Run(cancelled, 1000)
-			sliced.Run(t.Context(), 2000)
+			runFor(cancelled, sliced, 1000)
+			runFor(t.Context(), sliced, 2000)
 		}
 		if !slices.Equal(whole.best.Best, sliced.best.Best) || whole.Evaluations() != sliced.Evaluations() {
 			t.Fatalf("%v against %v", whole.best, sliced.best)
@@ -59,18 +64,18 @@ func TestImproverDependsOnTotalWorkOnly(t *testing.T) {
 	})
 }
 
-func TestContendersAreTheUndominated(t *testing.T) {
+func TestUndominated(t *testing.T) {
 	s := modeltest.New([]float64{2, 2, 1, 3, 0, 2}, []int{1}, []int{1, 2}, []int{2}, []int{1, 2, 3}, nil, []int{1, 2})
-	if got := contenders(s.CE()); !slices.Equal(got, model.Order{2, 1, 3}) {
+	if got := undominated(s.CE()); !slices.Equal(got, model.Order{2, 1, 3}) {
 		t.Errorf("got %v", got)
 	}
 }
 
-func TestLedgerPricesAddUpToTheArea(t *testing.T) {
-	l, area := newLedger(0.01, 100), 0.0
+func TestMarginalAreasAddUpToTheArea(t *testing.T) {
+	l, area := newRatioTree(0.01, 100), 0.0
 	enter := func(gain, cost float64) entry {
-		e := entry{l.level(gain / cost), totals{gain, cost}}
-		area += l.price(e)
+		e := entry{l.bucket(gain / cost), totals{gain, cost}}
+		area += l.marginalArea(e)
 		l.add(e)
 		return e
 	}
@@ -80,8 +85,8 @@ func TestLedgerPricesAddUpToTheArea(t *testing.T) {
 	enter(2, 2)
 	enter(3, 3)
 	l.remove(gone)
-	if want := 6*1 + 2*3 + 3*6 + 1*10.0; math.Abs(area-l.price(gone)-want) > 1e-12 {
-		t.Errorf("got %v, want %v", area-l.price(gone), want)
+	if want := 6*1 + 2*3 + 3*6 + 1*10.0; math.Abs(area-l.marginalArea(gone)-want) > 1e-12 {
+		t.Errorf("got %v, want %v", area-l.marginalArea(gone), want)
 	}
 }
 
@@ -102,7 +107,7 @@ func load(tb testing.TB, file string) *model.Problem {
 
 func improved(tb testing.TB, p *model.Problem, seed int, work int64) (loss float64) {
 	im := NewImprover(p, greedy.ByRatio(p), seed)
-	im.Run(tb.Context(), work)
+	runFor(tb.Context(), im, work)
 	_, loss = im.Best()
 	return loss
 }

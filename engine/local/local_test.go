@@ -34,15 +34,16 @@ func TestMovesScoreAsWholeOrdersDo(t *testing.T) {
 		if rapid.Bool().Draw(t, "pinned") {
 			pins = modeltest.Pins(t, s)
 		}
-		p, rand := modeltest.Pinned(t, s, pins), engine.NewRand(rapid.Int().Draw(t, "seed"))
-		c := newChain(p, shuffled(p, &rand), rand)
+		p, rand := modeltest.Repinned(t, modeltest.Problem(t, s), s, pins), engine.NewRand(rapid.Int().Draw(t, "seed"))
+		c := newMetropolis(p, shuffled(p, &rand), rand)
 		for range 200 {
-			o, ok := c.draw()
+			o, ok := c.propose()
 			if !ok {
 				continue
 			}
 			want := moved(c.order, o.move)
-			if c.take(o); o.direct && !slices.Equal(c.order, want) || !modeltest.Obeys(s, pins, c.order) {
+			c.take(o)
+			if !o.repaired && !slices.Equal(c.order, want) || !modeltest.Obeys(s, pins, c.order) {
 				t.Fatalf("%+v gave %v", o, c.order)
 			}
 			if got := c.LossOf(c.area); math.Abs(got-p.Loss(c.order)) > 1e-12 {
@@ -60,8 +61,10 @@ func climbOnce(p *model.Problem, order model.Order, steepest, swapLast bool) mod
 		if swapLast {
 			m.i, m.j = k-1, len(order)-1
 		}
-		if neighbour := moved(order, m); p.Loss(neighbour) < p.Loss(best)-1e-13 {
-			if best = neighbour; !steepest {
+		neighbour := moved(order, m)
+		if p.Loss(neighbour) < p.Loss(best)-1e-13 {
+			best = neighbour
+			if !steepest {
 				break
 			}
 		}
@@ -71,7 +74,7 @@ func climbOnce(p *model.Problem, order model.Order, steepest, swapLast bool) mod
 
 func TestClimbersTakeThePapersSteps(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p := modeltest.Suite(t, 15).CE()
+		p := modeltest.Problem(t, modeltest.Suite(t, 15))
 		ascent, neighbours := rapid.SampledFrom(Ascent.Choices).Draw(t, "ascent"), rapid.SampledFrom(Neighbours.Choices).Draw(t, "neighbours")
 		s, err := engine.Start(t.Context(), Climb, p, engine.Settings{Ascent.Name: ascent, Neighbours.Name: neighbours})
 		for err == nil && s.Stop == "" {
@@ -91,6 +94,30 @@ func TestClimbersTakeThePapersSteps(t *testing.T) {
 // figure3 is Figure 3 of Conrad et al. Its 24 orders score from 0.343 to 0.743.
 func figure3() *model.Problem {
 	return modeltest.New([]float64{4, 1, 1, 1}, []int{1, 2, 3, 4}, []int{3, 4}, []int{2}, []int{1, 5}).CE()
+}
+
+func TestDescentEndsWhereNoTestCanMoveToABetterPlace(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := modeltest.Suite(t, 12)
+		pins := modeltest.Pins(t, s)
+		p := modeltest.Repinned(t, model.NewRisk(s.Coverage(), s.Costs(), modeltest.Weighting(t, s)), s, pins)
+		d := NewDescent(p, shuffled(p, new(engine.NewRand(1))))
+		d.Run(t.Context(), math.MaxInt64, math.MaxInt64)
+		order := d.Order()
+		if !modeltest.Obeys(s, pins, order) {
+			t.Fatalf("%v breaks the pins", order)
+		}
+		for j := range order {
+			for i := range j {
+				for _, up := range []bool{false, true} {
+					other := moved(order, move{i, j, up, !up})
+					if modeltest.Obeys(s, pins, other) && p.Loss(other) < p.Loss(order)-1e-12 {
+						t.Fatalf("%v beats %v", other, order)
+					}
+				}
+			}
+		}
+	})
 }
 
 func TestRandomSamplesEveryOrderAlike(t *testing.T) {

@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"slices"
 
 	"frontload/engine"
 	"frontload/model"
@@ -20,30 +21,40 @@ var Random = &engine.Method{
 // A shuffler reports the mean and the worst of all its shuffles under the current pins.
 type shuffler struct {
 	engine.Progress
-	problem  *model.Problem
-	placer   *model.Placer
-	rand     engine.Rand
-	order    model.Order
-	scratch  model.Set
-	shuffles float64
+	problem          *model.Problem
+	placer           *model.Placer
+	rand             engine.Rand
+	order            model.Order
+	scratch          model.Set
+	shuffles, bestAt int
+	recent           []float64 // losses
 }
 
 func (r *shuffler) Step(context.Context) error {
 	r.rand.Shuffle(r.order)
 	r.placer.Repair(r.order)
 	loss, _ := r.problem.Score(r.scratch, r.order)
-	r.Offer(r.order, loss)
 	r.Evaluations++
 	r.shuffles++
-	r.Mean += (loss - r.Mean) / r.shuffles
+	if r.Offer(r.order, loss) {
+		r.bestAt = r.shuffles
+	}
+	r.Mean += (loss - r.Mean) / float64(r.shuffles)
 	r.Worst, r.Spread = max(r.Worst, loss), true
+
+	const mostRecent = 1000
+	if len(r.recent) == mostRecent {
+		r.recent = slices.Delete(r.recent, 0, mostRecent/2)
+	}
+	r.recent = append(r.recent, loss)
 	return nil
 }
 
 func (r *shuffler) Adjust(p *model.Problem, _ engine.Settings) error {
 	if p != r.problem {
-		r.problem, r.placer = p, p.Layout.NewPlacer()
-		r.shuffles, r.Mean, r.Worst, r.Spread = 0, 0, 0, false
+		r.problem, r.placer = p, p.Constraints.NewPlacer()
+		r.shuffles, r.bestAt, r.recent = 0, 0, nil
+		r.Mean, r.Worst, r.Spread = 0, 0, false
 	}
 	return nil
 }
@@ -51,9 +62,21 @@ func (r *shuffler) Adjust(p *model.Problem, _ engine.Settings) error {
 // Adopt has nothing to do: the order is the one to beat.
 func (*shuffler) Adopt(model.Order) {}
 
+func (r *shuffler) Copy() engine.Algorithm {
+	twin := *r
+	twin.Progress = r.Progress.Copy()
+	twin.placer = r.problem.Constraints.NewPlacer()
+	twin.order = slices.Clone(r.order)
+	twin.scratch = r.problem.NewSet()
+	twin.recent = slices.Clone(r.recent)
+	return &twin
+}
+
+func (r *shuffler) Bytes() int { return 20*len(r.order) + 8*(len(r.scratch)+len(r.recent)) }
+
 // shuffled returns a random order that obeys the pins.
 func shuffled(p *model.Problem, rand *engine.Rand) model.Order {
 	order := model.Identity(p.Tests())
 	rand.Shuffle(order)
-	return p.Layout.Repaired(order)
+	return p.Constraints.Repaired(order)
 }
