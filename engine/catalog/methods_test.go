@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"math"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -33,7 +34,7 @@ func drawSettings(t *rapid.T, m *engine.Method) (s engine.Settings) {
 
 func TestEveryOrderObeysThePins(t *testing.T) {
 	eachMethod(t, func(t *rapid.T, m *engine.Method, s *model.Suite, settings engine.Settings) {
-		base := rapid.SampledFrom([]*model.Problem{s.CE(), model.NewAPC(s.Coverage())}).Draw(t, "metric")
+		base := modeltest.Problem(t, s)
 		search, err := engine.Start(t.Context(), m, base, settings)
 		var pins model.Pins
 		for range 3 {
@@ -47,7 +48,7 @@ func TestEveryOrderObeysThePins(t *testing.T) {
 				checkProgress(t, search, s, pins)
 			}
 			pins = modeltest.Pins(t, s)
-			err = search.Change(t.Context(), m, base.Pinned(modeltest.Pinned(t, s, pins).Layout), drawSettings(t, m))
+			err = search.Change(t.Context(), m, modeltest.Repinned(t, base, s, pins), drawSettings(t, m))
 		}
 	})
 }
@@ -61,12 +62,14 @@ func checkProgress(t *rapid.T, search *engine.Search, s *model.Suite, pins model
 	if math.Abs(p.Loss(progress.Best)-progress.Loss) > rounding || p.Loss(order) > progress.Loss+rounding {
 		t.Fatalf("%v is not the loss of %v and of %v", progress.Loss, progress.Best, order)
 	}
-	if ordered := progress.Loss <= progress.Mean+rounding && progress.Mean <= progress.Worst+rounding; progress.Spread && !ordered {
+	ordered := progress.Loss <= progress.Mean+rounding && progress.Mean <= progress.Worst+rounding
+	if progress.Spread && !ordered {
 		t.Fatalf("best, mean and worst are out of order: %+v", progress)
 	}
 	if gauger, ok := search.Algorithm.(engine.Gauger); ok {
 		for _, g := range gauger.Gauges() {
-			if inRange := g.Fill >= 0 && g.Fill <= 1; !inRange {
+			inRange := g.Fill >= 0 && g.Fill <= 1
+			if !inRange {
 				t.Fatalf("gauge out of range: %+v", g)
 			}
 		}
@@ -89,13 +92,14 @@ func (f *fuse) Err() error {
 
 func TestAStepCutShortChangesNothing(t *testing.T) {
 	eachMethod(t, func(t *rapid.T, m *engine.Method, s *model.Suite, settings engine.Settings) {
-		p := modeltest.Pinned(t, s, modeltest.Pins(t, s))
+		p := modeltest.MaybePinned(t, modeltest.Problem(t, s), s)
 		run := func(patience int64) *engine.Progress {
 			search, err := engine.Start(t.Context(), m, p, settings)
 			for err == nil && search.Generation < 2 && search.Stop == "" {
 				ctx, cancel := context.WithCancel(t.Context())
 				f := &fuse{Context: ctx, cancel: cancel}
-				if f.left.Store(patience); search.Step(f) != nil {
+				f.left.Store(patience)
+				if search.Step(f) != nil {
 					err = search.Step(t.Context())
 				}
 				cancel()
@@ -110,4 +114,58 @@ func TestAStepCutShortChangesNothing(t *testing.T) {
 			t.Fatalf("%+v became %+v", a, b)
 		}
 	})
+}
+
+// unstructured returns problems that keep every method busy for many steps.
+func unstructured(t *testing.T) map[string]*model.Problem {
+	s := modeltest.Unstructured(45)
+	pins := model.Pins{First: []string{"t9"}, At: map[int]string{7: "t3"}, Before: [][2]string{{"t30", "t5"}}}
+	risk := model.NewRisk(s.Coverage(), s.Costs(), model.Weighting{})
+	return map[string]*model.Problem{
+		"ce": s.CE(), "risk": risk,
+		"pinned ce": modeltest.Pinned(t, s, pins), "pinned risk": modeltest.Repinned(t, risk, s, pins),
+	}
+}
+
+func TestACopyGoesOnExactlyAndLookingChangesNothing(t *testing.T) {
+	for name, p := range unstructured(t) {
+		for _, m := range Methods {
+			t.Run(name+"/"+m.Name, func(t *testing.T) {
+				plain, err := engine.Start(t.Context(), m, p, nil)
+				if err != nil {
+					t.Fatal(err)
+				}
+				copied := plain.Copy()
+				for plain.Generation < 8 && plain.Stop == "" {
+					// The source of each copy goes on too, and so spoils anything that the two share.
+					source := copied
+					source.Algorithm.(engine.Inspector).Inspect(true)
+					copied = source.Copy()
+					for _, s := range []*engine.Search{source, source, plain, copied} {
+						if err := s.Step(t.Context()); err != nil {
+							t.Fatal(err)
+						}
+					}
+					if !reflect.DeepEqual(plain.Progress(), copied.Progress()) {
+						t.Fatalf("generation %d: %+v became %+v", plain.Generation, plain.Progress(), copied.Progress())
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestNoMethodExceedsItsEvaluations(t *testing.T) {
+	for name, p := range unstructured(t) {
+		for _, m := range Methods {
+			s, err := engine.Solve(t.Context(), m, p, engine.Settings{engine.Evaluations.Name: "333"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := s.Progress().Evaluations
+			if got > 333 || got < 333 && s.Stop == engine.StopEvaluations {
+				t.Errorf("%s, %s: stopped as %q after %d evaluations", name, m.Name, s.Stop, got)
+			}
+		}
+	}
 }

@@ -1,13 +1,11 @@
-// Package exact proves how good an order can be, and searches for one that is that good.
-//
-// A relaxation gives the floor, starting from a pricer's guess. A search over states, guided
-// by the relaxation, closes the gap. A proof takes them in turn, and a solver runs it beside local search.
+// Package exact is auto with much more work, most of it spent on proving the order optimal.
 package exact
 
 import (
 	"context"
 
 	"frontload/engine"
+	"frontload/engine/auto"
 	"frontload/engine/greedy"
 	"frontload/model"
 )
@@ -17,7 +15,11 @@ var Method = &engine.Method{
 	Name: "exact", Title: "Exact search", Meaning: "searches until the order is proven optimal",
 	Deterministic: true, Finish: greedy.Tail,
 	New: func(ctx context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
-		budget := Budget{Improve: 3e9 + 500*Size(p), Prove: 20e9}
-		return NewSolver(ctx, p, s.With(engine.Seed, engine.Seed.Default), budget)
+		s = s.With(engine.Seed, engine.Seed.Default)
+		if p.Risk {
+			budget := auto.RiskBudget{Descend: 3e9, Search: 10e9, Bound: 1e9 + 500*p.Pairs(), Anneal: 3e9}
+			return auto.NewRiskSolver(p, s, budget), nil
+		}
+		return auto.NewSolver(ctx, p, s, auto.Budget{Improve: 3e9 + 500*p.Pairs(), Prove: 20e9})
 	},
 }

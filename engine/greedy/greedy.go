@@ -76,6 +76,3 @@ func Tail(p *model.Problem, order model.Order) model.Order {
 	}
 	return newPicker(b, p.Cost).repeat()
 }
-
-// Head is the former name of Problem.Head.
-func Head(p *model.Problem, order model.Order) int { return p.Head(order) }

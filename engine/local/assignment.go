@@ -163,12 +163,13 @@ func (a *assignmentAnnealer) result() model.Order {
 
 func (a *assignmentAnnealer) spent() (work, evaluations int64) { return a.work, a.evaluations }
 
-func (a *assignmentAnnealer) runMoves(temperature float64, _ *engine.Progress) {
+func (a *assignmentAnnealer) runMoves(temperature float64, _ *engine.Progress, most int64) {
 	if len(a.open) == 0 {
 		a.work += batchWork
 		return
 	}
-	for end := a.work + batchWork; a.work < end; {
+	end, before := a.work+batchWork, a.evaluations
+	for a.work < end && a.evaluations-before < most {
 		a.try(temperature)
 	}
 }

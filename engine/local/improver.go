@@ -29,8 +29,8 @@ type Improver struct {
 // An annealable is a search that an Improver can cool.
 type annealable interface {
 	load(order model.Order)
-	// runMoves tries moves at a temperature, for about batchWork.
-	runMoves(temperature float64, best *engine.Progress)
+	// runMoves tries moves at a temperature, for about batchWork, or until it has scored most.
+	runMoves(temperature float64, best *engine.Progress, most int64)
 	result() model.Order
 	spent() (work, evaluations int64)
 	cloneAnnealer() annealable
@@ -120,7 +120,7 @@ func (im *Improver) Grant(work int64) { im.granted += min(work, math.MaxInt64-im
 // have reached the given total, and a later call does the rest. The search depends only on the total
 // of work done, and not on how that is split into calls.
 func (im *Improver) Run(ctx context.Context, evaluations int64) {
-	for im.done < im.granted && ctx.Err() == nil && (evaluations == math.MaxInt64 || im.Evaluations() < evaluations) {
+	for im.done < im.granted && ctx.Err() == nil && im.Evaluations() < evaluations {
 		t := im.turns[0]
 		before, _ := t.spent()
 		finished := im.cooled >= im.coolingLength
@@ -132,7 +132,7 @@ func (im *Improver) Run(ctx context.Context, evaluations int64) {
 			im.finishCooling()
 		default:
 			left := 1 - float64(im.cooled)/float64(im.coolingLength)
-			t.runMoves(t.temperature*left*left, &im.best)
+			t.runMoves(t.temperature*left*left, &im.best, evaluations-im.Evaluations())
 		}
 		after, _ := t.spent()
 		im.done += after - before

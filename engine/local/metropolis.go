@@ -92,8 +92,9 @@ func (c *metropolis) inArea(temperature float64, p proposal) float64 {
 	return temperature * c.area / float64(p.head)
 }
 
-func (c *metropolis) runMoves(temperature float64, best *engine.Progress) {
-	for end := c.work + batchWork; c.work < end; {
+func (c *metropolis) runMoves(temperature float64, best *engine.Progress, most int64) {
+	end, before := c.work+batchWork, c.evaluations
+	for c.work < end && c.evaluations-before < most {
 		c.try(temperature, best)
 	}
 }

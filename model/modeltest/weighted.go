@@ -2,6 +2,8 @@ package modeltest
 
 import (
 	"math"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -92,15 +94,81 @@ func integrate(s *model.Suite, w model.Weighting, order model.Order, share func(
 	return integral / (cleared(order) * total)
 }
 
-// LeastLoss tries every order that obeys a problem's pins.
+// LeastLoss finds the least loss under a problem's pins, by trying every set of tests as a prefix.
 func LeastLoss(p *model.Problem) float64 {
-	least := math.Inf(1)
-	placer, scratch := p.Constraints.NewPlacer(), p.NewSet()
-	for order := range model.Permutations(p.Tests()) {
-		if placer.Obeys(order) {
-			loss, _ := p.Score(scratch, order)
-			least = min(least, loss)
+	n := p.Tests()
+	area := make([]float64, 1<<n) // by set of placed tests: the least area of the rest
+	set := p.NewSet()
+	for placed := len(area) - 2; placed >= 0; placed-- {
+		allowed, elapsed := ^placed, 0.0
+		clear(set)
+		for t := range int32(n) {
+			if placed>>t&1 == 1 {
+				p.Add(set, t)
+				elapsed += p.Cost[t]
+			}
+			if at, fixed := p.Constraints.Position(t); fixed && at != bits.OnesCount(uint(placed)) {
+				allowed &^= 1 << t
+			}
+		}
+		for _, pair := range p.Constraints.Pairs() {
+			if placed>>pair[0]&1 == 0 {
+				allowed &^= 1 << pair[1]
+			}
+		}
+		area[placed] = math.Inf(1)
+		for t := range int32(n) {
+			if allowed>>t&1 == 1 {
+				area[placed] = min(area[placed], p.Gain(set, t)*(elapsed+p.Cost[t])+area[placed|1<<t])
+			}
 		}
 	}
-	return least
+	return p.LossOf(area[0])
+}
+
+// HardSuite is Suite half of the time. Otherwise it draws a sparse suite,
+// which has a long head, many ties, and much for a proof to get wrong.
+func HardSuite(t *rapid.T, most int) *model.Suite {
+	if rapid.Bool().Draw(t, "dense") {
+		return Suite(t, most)
+	}
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	seconds, covers := make([]float64, most), make([][]int, most)
+	requirements, times := 4+random.IntN(3*most), []int{2, 4, 1000}[random.IntN(3)]
+	for i := range most {
+		seconds[i] = float64(1+random.IntN(times)) * float64(min(1, random.IntN(20)))
+		for r := range requirements {
+			if r == i || random.IntN(requirements) < 3 {
+				covers[i] = append(covers[i], r)
+			}
+		}
+	}
+	return New(seconds, covers...)
+}
+
+// MaybePinned returns a problem of the suite, under random pins half of the time.
+func MaybePinned(t *rapid.T, p *model.Problem, s *model.Suite) *model.Problem {
+	if rapid.Bool().Draw(t, "no pins") {
+		return p
+	}
+	pins := Pins(t, s)
+	if rapid.Bool().Draw(t, "no positions") {
+		pins.At = nil
+	}
+	return Repinned(t, p, s, pins)
+}
+
+// Unstructured returns a suite of uniformly random coverage, whose best order takes long to prove.
+func Unstructured(tests int) *model.Suite {
+	random := rand.New(rand.NewPCG(1, 1))
+	seconds, covers := make([]float64, tests), make([][]int, tests)
+	for t := range tests {
+		seconds[t] = 1 + random.Float64()
+		for r := range 2 * tests {
+			if random.IntN(tests) < 8 {
+				covers[t] = append(covers[t], r)
+			}
+		}
+	}
+	return New(seconds, covers...)
 }

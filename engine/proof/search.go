@@ -1,8 +1,9 @@
-package exact
+package proof
 
 import (
 	"cmp"
 	"container/heap"
+	"maps"
 	"math"
 	"slices"
 
@@ -21,21 +22,30 @@ type search struct {
 	byDeadline []int32 // the classes, earliest first
 	open       queue
 	// least holds the least area of any path found to each state.
-	least map[fingerprint]float64
+	least map[zobristHash]float64
 	bytes int
 
-	classPrints, testPrints []fingerprint
+	classHashes, testHashes []zobristHash
 	followed                testSet     // the tests that another is pinned to follow
 	route                   model.Order // the current path
 	waiting                 []int32     // the uncovered classes, earliest first
 }
 
-// A fingerprint names a state: it is the exclusive or of 128 random bits for each part of it.
+// A zobristHash names a state: it is the exclusive or of 128 random bits for each part of it.
 // That two states of a search share one has a chance below 1e-25.
-type fingerprint struct{ high, low uint64 }
+type zobristHash struct{ high, low uint64 }
 
-func (f fingerprint) with(g fingerprint) fingerprint {
-	return fingerprint{f.high ^ g.high, f.low ^ g.low}
+func (f zobristHash) with(g zobristHash) zobristHash {
+	return zobristHash{f.high ^ g.high, f.low ^ g.low}
+}
+
+func randomHashes(n int) []zobristHash {
+	rand := engine.NewRand(0)
+	hashes := make([]zobristHash, n)
+	for i := range hashes {
+		hashes[i] = zobristHash{rand.Uint64(), rand.Uint64()}
+	}
+	return hashes
 }
 
 // A node is a path that has been expanded. The empty path has no parent.
@@ -48,7 +58,7 @@ type node struct {
 // An entry is a path that waits its turn. Its area counts all that is uncovered as covered at its end.
 type entry struct {
 	bound, area float64
-	print       fingerprint
+	hash        zobristHash
 	parent      *node
 	test        int32
 }
@@ -66,26 +76,33 @@ func (q *queue) Pop() any {
 }
 
 // searchBytes returns the size of a search that has not begun.
-func searchBytes(c *core) int { return len(c.weight) * (c.Tests()/8 + 100) }
+func searchBytes(c *reducedProblem) int { return len(c.weight) * (c.Tests()/8 + 100) }
 
 // newSearch keeps the certificate, which must not change while the search lasts.
-func newSearch(c *core, proof certificate) *search {
+func newSearch(c *reducedProblem, proof certificate) *search {
 	s := &search{
 		state: newState(c), certificate: proof, byDeadline: model.Identity(len(c.weight)),
 		open:  queue{{bound: c.settled + proof.area, area: c.settled}},
-		least: map[fingerprint]float64{}, bytes: searchBytes(c), followed: newTestSet(c.Tests()),
+		least: map[zobristHash]float64{}, bytes: searchBytes(c), followed: newTestSet(c.Tests()),
 	}
 	slices.SortStableFunc(s.byDeadline, func(a, b int32) int { return cmp.Compare(s.deadline[a], s.deadline[b]) })
-	rand := engine.NewRand(0)
-	prints := make([]fingerprint, len(c.weight)+c.Tests())
-	for i := range prints {
-		prints[i] = fingerprint{rand.Uint64(), rand.Uint64()}
-	}
-	s.classPrints, s.testPrints = prints[:len(c.weight)], prints[len(c.weight):]
-	for _, pair := range c.Layout.Pairs() {
+	hashes := randomHashes(len(c.weight) + c.Tests())
+	s.classHashes, s.testHashes = hashes[:len(c.weight)], hashes[len(c.weight):]
+	for _, pair := range c.Constraints.Pairs() {
 		s.followed.add(pair[0])
 	}
 	return s
+}
+
+// clone returns a search that shares only what never changes, which includes its nodes.
+func (s *search) clone() *search {
+	twin := *s
+	twin.state = s.state.clone()
+	twin.certificate = s.certificate.clone()
+	twin.open = slices.Clone(s.open)
+	twin.least = maps.Clone(s.least)
+	twin.route, twin.waiting = nil, nil
+	return &twin
 }
 
 // bound returns an area that no order goes below, unless it was cut off.
@@ -101,26 +118,29 @@ func (s *search) bound() float64 {
 func (s *search) expand(cutoff float64) (best model.Order, found bool) {
 	e := heap.Pop(&s.open).(entry)
 	s.work += 300
-	if e.parent != nil && s.least[e.print] < e.area {
+	if e.parent != nil && s.least[e.hash] < e.area {
 		return nil, false
 	}
 	here := s.visit(e)
 	if s.left == 0 {
 		return s.route, true
 	}
-	base, promised := s.survey()
+	base, promised := s.summarize()
 	for _, t := range s.choices(here.live) {
-		child := entry{area: e.area + s.left*s.Cost[t], print: s.printAfter(base, t), parent: here, test: t}
+		child := entry{area: e.area + s.left*s.Cost[t], hash: s.hashAfter(base, t), parent: here, test: t}
 		s.work += 100 + 4*len(s.adds[t])
-		if child.bound = max(e.bound, child.area+s.boundAfter(promised, t)); child.bound >= cutoff {
+		child.bound = max(e.bound, child.area+s.boundAfter(promised, t))
+		if child.bound >= cutoff {
 			continue
 		}
-		if least, seen := s.least[child.print]; seen && least <= child.area || s.late(t, rounding*cutoff) {
+		least, seen := s.least[child.hash]
+		if seen && least <= child.area || s.betterEarlier(t, rounding*cutoff) {
 			continue
 		}
-		s.least[child.print] = child.area
+		s.least[child.hash] = child.area
 		heap.Push(&s.open, child)
-		s.bytes, s.work = s.bytes+110, s.work+200
+		s.bytes += 110
+		s.work += 200
 	}
 	return nil, false
 }
@@ -141,47 +161,48 @@ func (s *search) visit(e entry) *node {
 		s.route = append(s.route, n.test)
 	}
 	slices.Reverse(s.route)
-	s.walk(s.route)
+	s.goTo(s.route)
 	return here
 }
 
-// survey returns what the current state's children have in common: a part of
-// their fingerprints, and the sum of weight × deadline over what is uncovered.
-func (s *search) survey() (base fingerprint, promised float64) {
+// summarize returns what the current state's children have in common: a part of
+// their hashes, and the sum of weight × deadline over what is uncovered.
+func (s *search) summarize() (base zobristHash, promised float64) {
 	s.waiting = s.waiting[:0]
 	for _, class := range s.byDeadline {
 		if s.first[class] < 0 {
 			s.waiting = append(s.waiting, class)
-			base, promised = base.with(s.classPrints[class]), promised+s.weight[class]*float64(s.deadline[class])
+			base = base.with(s.classHashes[class])
+			promised += s.weight[class] * float64(s.deadline[class])
 		}
 	}
 	for _, t := range s.route {
 		base = s.mark(base, t)
 	}
-	if !s.loose(len(s.path) + 1) {
+	if !s.noneFixedFrom(len(s.path) + 1) {
 		base.low = ^base.low // no state beyond the fixed tests is the same as one before them
 	}
 	s.work += 3 * len(s.byDeadline)
 	return base, promised
 }
 
-// mark adds a test to the fingerprint of a child, if the pins make it matter that the test has run.
-func (s *search) mark(f fingerprint, t int32) fingerprint {
-	if s.followed.has(t) || !s.loose(len(s.path)+1) {
-		return f.with(s.testPrints[t])
+// mark adds a test to the hash of a child, if the pins make it matter that the test has run.
+func (s *search) mark(f zobristHash, t int32) zobristHash {
+	if s.followed.has(t) || !s.noneFixedFrom(len(s.path)+1) {
+		return f.with(s.testHashes[t])
 	}
 	return f
 }
 
-func (s *search) printAfter(base fingerprint, t int32) fingerprint {
+func (s *search) hashAfter(base zobristHash, t int32) zobristHash {
 	for _, class := range s.adds[t] {
-		base = base.with(s.classPrints[class])
+		base = base.with(s.classHashes[class])
 	}
 	return s.mark(base, t)
 }
 
-// boundAfter bounds the area that remains after t. The certificate holds for any part of the
-// classes, and with its clock set to any time; near the best is the time at which μ equals what is left.
+// boundAfter bounds the area that remains after t. The certificate also holds for the uncovered classes alone,
+// whatever time is taken as their start. The time at which μ equals the weight left is close to the best choice.
 func (s *search) boundAfter(promised float64, t int32) float64 {
 	left := s.left - s.gain[t]
 	if left == 0 {

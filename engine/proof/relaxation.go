@@ -1,4 +1,4 @@
-package exact
+package proof
 
 import (
 	"math"
@@ -21,18 +21,18 @@ import (
 // for every order. Better deadlines only make the bound tighter. It is concave in them,
 // so a relaxation climbs it by subgradient steps, scaled as in Adam (Kingma and Ba).
 type relaxation struct {
-	*core
+	*reducedProblem
 	// best is the highest bound so far, with the deadlines and the curve that prove it.
 	best certificate
 
 	certificate
-	ranked  []uint64 // the slow classes, in the low halves, by falling deadline
+	ranked  []uint64 // the pending classes, in the low halves, by falling deadline
 	earning []line   // by test
 	lines   []line
 	covered []float64 // by class
 	moments []struct{ mean, square float64 }
 	climbs  int
-	// stride is the share of itself by which a deadline moves in a step, at first longest.
+	// stride is the share of itself by which a deadline moves in a step. It starts at longest, and never exceeds it.
 	stride, longest float64
 	checked         float64 // the best bound when stalled last looked
 }
@@ -45,18 +45,36 @@ type certificate struct {
 }
 
 // newRelaxation starts from some deadlines, which it keeps.
-func newRelaxation(c *core, deadline []float32) *relaxation {
+func newRelaxation(c *reducedProblem, deadline []float32) *relaxation {
 	m := len(deadline)
 	r := &relaxation{
-		core: c, certificate: certificate{deadline: deadline}, best: certificate{0, make([]float32, m), envelope{{}}},
-		earning: make([]line, c.Tests()), covered: make([]float64, m), moments: make([]struct{ mean, square float64 }, m),
-		longest: min(0.03, 20/float64(len(c.slow))), // the more classes, the closer their deadlines
+		reducedProblem: c,
+		certificate:    certificate{deadline: deadline},
+		best:           certificate{0, make([]float32, m), envelope{{}}},
+		earning:        make([]line, c.Tests()),
+		covered:        make([]float64, m),
+		moments:        make([]struct{ mean, square float64 }, m),
+		longest:        min(0.03, 20/float64(len(c.pending))), // the more classes, the closer their deadlines
 	}
 	r.stride = r.longest
-	for _, class := range c.slow {
+	for _, class := range c.pending {
 		r.ranked = append(r.ranked, uint64(class))
 	}
 	return r
+}
+
+func (r *relaxation) clone() *relaxation {
+	twin := *r
+	twin.best = r.best.clone()
+	twin.certificate = r.certificate.clone()
+	twin.ranked = slices.Clone(r.ranked)
+	twin.moments = slices.Clone(r.moments)
+	twin.earning, twin.covered, twin.lines = make([]line, len(r.earning)), make([]float64, len(r.covered)), nil
+	return &twin
+}
+
+func (c certificate) clone() certificate {
+	return certificate{c.area, slices.Clone(c.deadline), slices.Clone(c.curve)}
 }
 
 // converged reports whether the steps have become too short to matter.
@@ -88,13 +106,13 @@ func (r *relaxation) climb() (work int) {
 	r.stride = min(r.stride, r.longest*math.Pow(350/float64(r.climbs), 2)) // so that it does converge
 	work += r.cover()
 	const inertia = 0.95
-	for _, class := range r.slow {
+	for _, class := range r.pending {
 		m, slope := &r.moments[class], 1-r.covered[class]
 		m.mean += (1 - inertia) * (slope - m.mean)
 		m.square += (slope*slope - m.square) / float64(r.climbs)
 		r.deadline[class] *= float32(max(0.5, 1+r.stride*m.mean/(0.1+math.Sqrt(m.square))))
 	}
-	return work + 1000 + 35*len(r.slow)
+	return work + 1000 + 35*len(r.pending)
 }
 
 // evaluate traces μ. A test's earnings are the highest of its lines, one for each of its classes

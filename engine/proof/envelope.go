@@ -1,12 +1,12 @@
-package exact
+package proof
 
 import (
 	"math"
 	"sort"
 )
 
-// A line is height - slope × time. It stands for a test, counting its classes whose
-// deadline is least or later.
+// A line is height - slope × time. In a relaxation it stands for a test,
+// counting those of its classes whose deadline is least or later.
 type line struct {
 	height, slope float64
 	test          int32
@@ -32,7 +32,8 @@ func (e envelope) trace(lines []line) envelope {
 			top = l
 		}
 	}
-	if e = append(e[:0], piece{line: top}); top.height > 0 {
+	e = append(e[:0], piece{line: top})
+	if top.height > 0 {
 		e = e.extend(line{}, lines)
 	}
 	for i := len(e) - 2; i >= 0; i-- {
@@ -48,9 +49,11 @@ func (e envelope) extend(flat line, lines []line) envelope {
 	level := flat.at(cross)
 	above, highest, most := 0, line{}, level
 	for i, l := range lines {
-		if v := l.at(cross); v > level && l.slope < steep.slope && l.slope > flat.slope {
+		v := l.at(cross)
+		if v > level && l.slope < steep.slope && l.slope > flat.slope {
 			lines[i], lines[above] = lines[above], l
-			if above++; v > most {
+			above++
+			if v > most {
 				highest, most = l, v
 			}
 		}

@@ -1,4 +1,4 @@
-package exact
+package proof
 
 import (
 	"math"
@@ -17,20 +17,20 @@ func (s *state) choices(live testSet) model.Order {
 	if forced, ok := s.placer.Forced(); ok {
 		return append(s.next, forced)
 	}
-	if s.loose(len(s.path)) {
+	if s.noneFixedFrom(len(s.path)) {
 		s.narrow(live)
 		return s.byRatio(live)
 	}
-	// Before a fixed test, any test can serve to fill a position. But of two that
-	// no pin names, one that adds no more for no less may as well be the later.
+	// Before a fixed test, even a useless test may be needed to fill a position. But among
+	// tests that no pin names, one that another dominates need never come before that other.
 	clear(s.rivals)
 	for t := range live.all() {
-		if !s.Layout.Binds(t) {
+		if !s.Constraints.Binds(t) {
 			s.rivals.add(t)
 		}
 	}
 	for t := range live.all() {
-		if s.placer.Allows(t) && (s.Layout.Binds(t) || !s.dominated(t)) {
+		if s.placer.Allows(t) && (s.Constraints.Binds(t) || !s.dominated(t)) {
 			s.next = append(s.next, t)
 		}
 	}
@@ -51,7 +51,7 @@ func (s *state) measure(live testSet) {
 	}
 }
 
-// dominated reports whether one of the rivals adds all that t adds, for no more.
+// dominated reports whether one of the rivals adds all that t adds, at no more cost.
 // If so, t stops being a rival, so that one of two equal tests stays.
 func (s *state) dominated(t int32) bool {
 	for i, word := range s.rivals {
@@ -59,7 +59,8 @@ func (s *state) dominated(t int32) bool {
 			word &= s.coverers[s.adds[t][k]][i]
 		}
 		for ; word != 0; word &= word - 1 {
-			if rival := int32(i<<6 + bits.TrailingZeros64(word)); rival != t && s.Cost[rival] <= s.Cost[t] {
+			rival := int32(i<<6 + bits.TrailingZeros64(word))
+			if rival != t && s.Cost[rival] <= s.Cost[t] {
 				s.rivals.remove(t)
 				return true
 			}
@@ -70,15 +71,15 @@ func (s *state) dominated(t int32) bool {
 }
 
 // narrow leaves to the tail each test that adds nothing, or is dominated by one that may run now.
-// It spares the leaders, which a live test is pinned to follow.
+// It spares the prerequisites, which a live test is pinned to follow.
 func (s *state) narrow(live testSet) {
-	clear(s.leaders)
-	for _, pair := range s.Layout.Pairs() {
+	clear(s.prerequisites)
+	for _, pair := range s.Constraints.Pairs() {
 		if live.has(pair[1]) {
-			s.leaders.add(pair[0])
+			s.prerequisites.add(pair[0])
 		}
 	}
-	s.work += 2 * len(s.Layout.Pairs())
+	s.work += 2 * len(s.Constraints.Pairs())
 	clear(s.rivals)
 	for t := range live.all() {
 		if s.gain[t] > 0 && s.placer.Allows(t) {
@@ -86,14 +87,14 @@ func (s *state) narrow(live testSet) {
 		}
 	}
 	for t := range live.all() {
-		if !s.leaders.has(t) && (s.gain[t] == 0 || s.dominated(t)) {
+		if !s.prerequisites.has(t) && (s.gain[t] == 0 || s.dominated(t)) {
 			live.remove(t)
 		}
 	}
 }
 
-// byRatio applies Smith's rule: in a best order, no test but a leader comes before
-// one that, when its turn comes, adds more per unit of cost.
+// byRatio applies Smith's rule: in a best order, each test adds at least as much per unit of cost
+// as the next one, unless it is there as a prerequisite. So a test cannot be next if another is sure to beat its ratio.
 func (s *state) byRatio(live testSet) model.Order {
 	clear(s.top)
 	for t := range live.all() {
@@ -101,12 +102,13 @@ func (s *state) byRatio(live testSet) model.Order {
 			return append(s.next, t)
 		}
 		ratio := s.gain[t] / s.Cost[t]
-		if s.leaders.has(t) {
+		if s.prerequisites.has(t) {
 			ratio = math.Inf(1)
 		}
 		s.ratio[t] = ratio
 		for _, class := range s.adds[t] {
-			if top := &s.top[class]; ratio > top[0] {
+			top := &s.top[class]
+			if ratio > top[0] {
 				top[0], top[1] = ratio, top[0]
 			} else if ratio > top[1] {
 				top[1] = ratio
@@ -116,7 +118,8 @@ func (s *state) byRatio(live testSet) model.Order {
 	surest, least := int32(-1), 0.0
 	for t := range live.all() {
 		if s.ratio[t] > least && s.placer.Allows(t) {
-			if ratio := s.sureRatio(t); ratio > least {
+			ratio := s.sureRatio(t)
+			if ratio > least {
 				surest, least = t, ratio
 			}
 		}
@@ -129,9 +132,9 @@ func (s *state) byRatio(live testSet) model.Order {
 	return s.next
 }
 
-// sureRatio returns a ratio that t will still have when its turn comes. It is sure of the
-// classes that it alone covers; so only tests of a higher ratio come before it; so it is
-// sure of the classes that none of those cover; and so on.
+// sureRatio returns a ratio that t will still have when its turn comes. At first it counts only the classes that
+// t alone covers. By Smith's rule, only tests with a higher ratio than that come before t, so t also keeps
+// every class that none of those cover. That raises the ratio, and the argument repeats.
 func (s *state) sureRatio(t int32) (sure float64) {
 	for {
 		var kept float64
@@ -148,10 +151,10 @@ func (s *state) sureRatio(t int32) (sure float64) {
 	}
 }
 
-// late reports whether the path, with t after it, would gain more than margin if t
-// moved to an earlier position. No best order starts so.
-func (s *state) late(t int32, margin float64) bool {
-	if _, fixed := s.Layout.Position(t); fixed {
+// betterEarlier reports whether the area of the path and then t would fall by more than margin
+// if t moved to an earlier position. If so, no best order starts with that path and t.
+func (s *state) betterEarlier(t int32, margin float64) bool {
+	if s.isFixed(t) {
 		return false
 	}
 	shared := s.shared[:len(s.path)+1] // what t would take over from each test
@@ -160,13 +163,14 @@ func (s *state) late(t int32, margin float64) bool {
 		shared[max(0, s.first[class])] += s.weight[class]
 	}
 	s.work += 2*len(s.Classes[t]) + 3*len(s.path)
-	gain, change, bound := s.gain[t], 0.0, s.Layout.Binds(t)
+	gain, change, bound := s.gain[t], 0.0, s.Constraints.Binds(t)
 	for i, passed := range slices.Backward(s.path) {
-		if _, fixed := s.Layout.Position(passed.test); fixed || bound && s.Layout.Binds(passed.test) {
+		if s.isFixed(passed.test) || bound && s.Constraints.Binds(passed.test) {
 			return false
 		}
 		gain += shared[i+1]
-		if change += s.Cost[t]*passed.gain - passed.cost*gain; change < -margin {
+		change += s.Cost[t]*passed.gain - passed.cost*gain
+		if change < -margin {
 			return true
 		}
 	}

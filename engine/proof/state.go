@@ -1,4 +1,4 @@
-package exact
+package proof
 
 import (
 	"slices"
@@ -6,51 +6,48 @@ import (
 	"frontload/model"
 )
 
-// A state is what is left to cover after a path, which is how an order's middle starts.
+// A state is what is left to cover after a path: the first tests of an order's middle.
 type state struct {
-	*core
+	*reducedProblem
 	coverers []testSet // by class
 	placer   *model.Placer
 	work     int
 
-	path  []stop
+	path  []pathStep
 	trail []int32 // the classes that the path covers, in turn
 	// first holds, by class, which test of the path covers it first, counting from 1.
 	// It is 0 for a settled class, and negative for one that is uncovered.
 	first []int32
 	left  float64 // the weight uncovered
 
-	// These are by test, and hold for live tests only.
+	// These are by test, and hold for the live tests only: those that may still be of use.
 	adds  [][]int32 // the uncovered classes
 	gain  []float64
 	ratio []float64
 
 	// Scratch.
-	slab            []int32
-	leaders, rivals testSet
-	top             [][2]float64 // by class: the two highest ratios of live tests that cover it
-	shared          []float64    // indexed by the values of first
-	next            model.Order
+	slab                  []int32
+	prerequisites, rivals testSet
+	top                   [][2]float64 // by class: the two highest ratios of live tests that cover it
+	shared                []float64    // indexed by the values of first
+	next                  model.Order
 }
 
-// A stop is one test of a path.
-type stop struct {
+// A pathStep is one test of a path.
+type pathStep struct {
 	test       int32
 	trail      int // the length of the trail before it
 	cost, gain float64
 }
 
-func newState(c *core) *state {
+func newState(c *reducedProblem) *state {
 	n, m := c.Tests(), len(c.weight)
-	s := &state{
-		core: c, coverers: make([]testSet, m), placer: c.Layout.NewPlacer(),
-		first: make([]int32, m), top: make([][2]float64, m),
-		adds: make([][]int32, n), gain: make([]float64, n), ratio: make([]float64, n),
-		leaders: newTestSet(n), rivals: newTestSet(n), shared: make([]float64, n+1),
-	}
+	s := &state{reducedProblem: c, coverers: make([]testSet, m), first: make([]int32, m)}
+	s.makeScratch()
 	for class, w := range c.weight {
 		s.coverers[class] = newTestSet(n)
-		if s.left += w; w > 0 {
+		s.left += w
+		if w > 0 {
 			s.first[class] = -1
 		}
 	}
@@ -78,8 +75,8 @@ func (s *state) appendUncovered(classes []int32, t int32) (_ []int32, gain float
 	return classes[:end], gain
 }
 
-// walk goes back to where the current path and another part, and on to the end of that one.
-func (s *state) walk(path model.Order) {
+// goTo makes path the current one. It undoes only the steps that the two do not share.
+func (s *state) goTo(path model.Order) {
 	same := 0
 	for same < min(len(path), len(s.path)) && path[same] == s.path[same].test {
 		same++
@@ -92,7 +89,7 @@ func (s *state) walk(path model.Order) {
 		s.trail, s.left = s.trail[:last.trail], s.left+last.gain
 	}
 	for _, t := range path[same:] {
-		next := stop{test: t, trail: len(s.trail), cost: s.Cost[t]}
+		next := pathStep{test: t, trail: len(s.trail), cost: s.Cost[t]}
 		s.trail, next.gain = s.appendUncovered(s.trail, t)
 		s.path, s.left = append(s.path, next), s.left-next.gain
 		for _, class := range s.trail[next.trail:] {
@@ -108,5 +105,21 @@ func (s *state) walk(path model.Order) {
 	}
 }
 
-// loose reports whether no test is fixed at or after a position in the middle.
-func (s *state) loose(position int) bool { return len(s.opening)+position >= s.rigid }
+// clone returns a state that shares only what never changes.
+func (s *state) clone() *state {
+	twin := *s
+	twin.path = slices.Clone(s.path)
+	twin.trail = slices.Clone(s.trail)
+	twin.first = slices.Clone(s.first)
+	twin.makeScratch()
+	return &twin
+}
+
+func (s *state) makeScratch() {
+	n := s.Tests()
+	s.placer = s.Constraints.NewPlacer()
+	s.adds, s.gain, s.ratio = make([][]int32, n), make([]float64, n), make([]float64, n)
+	s.prerequisites, s.rivals = newTestSet(n), newTestSet(n)
+	s.top, s.shared = make([][2]float64, len(s.weight)), make([]float64, n+1)
+	s.slab, s.next = nil, nil
+}
