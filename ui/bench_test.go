@@ -1,4 +1,4 @@
-package ui
+package ui_test
 
 import (
 	"os"
@@ -7,25 +7,28 @@ import (
 	"testing"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
+	"frontload/engine"
+	"frontload/engine/plan"
 	"frontload/model/format"
+	"frontload/ui/theme"
+	"frontload/ui/uitest"
 )
 
 // BenchmarkKeys times a key and the frame that answers it, at 200×60 and while the search runs.
 // FRONTLOAD_SUITE names the suite; the default is a sample.
 func BenchmarkKeys(b *testing.B) {
-	in := sample(b, "go-stdlib")
+	suite := uitest.Sample(b, "go-stdlib").Plan.Suite
 	if path := os.Getenv("FRONTLOAD_SUITE"); path != "" {
 		var err error
-		if in.Suite, _, err = format.Load(b.Context(), path, format.Options{}); err != nil {
+		suite, _, err = format.Load(b.Context(), path, format.Options{})
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	in.Run.Start.Settings["stagnancy"] = "0"
-	p := explore(b, in)
-	p.look.Colour = true
-	p.send(tea.WindowSizeMsg{Width: 200, Height: 60})
+	in := uitest.Input(b, plan.Request{Suite: suite, Settings: engine.Settings{"stagnancy": "0"}})
+	in.Paused = false
+	p := uitest.OpenWith(b, in, theme.Theme{Colour: true})
+	p.Resize(200, 60)
 	for _, c := range []struct{ name, view, keys string }{
 		{"search/cursor", "1", "down pgdown up"}, {"search/setting", "1", "s S"}, {"search/pin", "1", "t p"},
 		{"tests/cursor", "2", "down pgdown end home"}, {"tests/sort", "2", "right"}, {"tests/find", "2", "/ 1 2 esc"},
@@ -33,22 +36,20 @@ func BenchmarkKeys(b *testing.B) {
 		{"population", "3", "3"}, {"compare", "4", "down up"}, {"tune", "5", "down right"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			p.types(c.view)
-			keys, i := strings.Fields(c.keys), 0
+			p.Types(c.view)
+			keys := strings.Fields(c.keys)
 			var times []float64
 			for b.Loop() {
 				b.StopTimer()
 				time.Sleep(20 * time.Millisecond)
-				for len(p.inbox) > 0 {
-					p.send(delivery(<-p.inbox))
-				}
+				p.Drain()
 				b.StartTimer()
 				began := time.Now()
-				p.types(keys[i%len(keys)])
-				times, i = append(times, time.Since(began).Seconds()*1e3), i+1
+				p.Types(keys[len(times)%len(keys)])
+				times = append(times, time.Since(began).Seconds()*1e3)
 			}
-			for ; i%len(keys) != 0; i++ {
-				p.types(keys[i%len(keys)])
+			for i := len(times); i%len(keys) != 0; i++ {
+				p.Types(keys[i%len(keys)])
 			}
 			slices.Sort(times)
 			b.ReportMetric(times[len(times)/2], "median-ms")

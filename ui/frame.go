@@ -1,168 +1,154 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
-	"frontload/engine/live"
+	"frontload/ui/chart"
 	"frontload/ui/theme"
-	"frontload/ui/words"
+	"frontload/ui/view"
+	"frontload/ui/widget"
 )
 
 // Below this size there is room only for the status.
 const leastWidth, leastHeight = 40, 12
 
-// View implements tea.Model.
-func (a *app) View() string {
-	if a.width <= 0 || a.height <= 0 { // the size has not come, or the terminal does not know it
-		a.width, a.height = 80, 24
+// A screen is the terminal's size, and what was last drawn on it.
+type screen struct {
+	width, height int
+	// notice is a painted message, shown until the next key.
+	notice string
+
+	frame   string
+	body    view.Rect
+	regions []view.Region
+}
+
+func (s *screen) addNotice(text string) {
+	if s.notice != "" {
+		s.notice += "; "
 	}
-	a.regions = a.regions[:0]
-	body := rect{0, 1, a.width, a.height - 4}
+	s.notice += theme.Safe(text)
+}
+
+// draw makes the next frame: a header, the view, any guide's strip, a message, the status and the keys.
+func (m *Model) draw() {
+	width, height := m.screen.width, m.screen.height
+	whole := view.Area{Rect: view.Rect{W: width, H: height}, Extras: &view.Extras{}}
+	row := func(y int) view.Area { return whole.Part(0, y, width, 1) }
 	var lines []string
 	switch {
-	case a.snap == nil:
-		lines = make([]string, max(0, a.height/2-1))
-		lines = append(lines, " "+theme.Bold.Paint("frontload")+"  "+a.loading(), " "+theme.Bar(theme.Best, a.loaded, a.width-2), a.footer(len(lines)+2))
-	case a.width < leastWidth || a.height < leastHeight:
-		lines = []string{a.status(), a.noticeLine(), a.footer(2), theme.Faint.Paint(" The window is too small.")}
+	case !m.Ready():
+		lines = append(make([]string, max(0, height/2-1)), " "+theme.Bold.Paint("frontload")+"  "+m.loadingText())
+		lines = append(lines, " "+chart.Meter(theme.Best, m.loaded, width-2), m.footer(row(len(lines)+1)))
+	case width < leastWidth || height < leastHeight:
+		lines = []string{m.search.status(width), m.message(), m.footer(row(2)), theme.Faint.Paint(" The window is too small.")}
 	default:
-		lines = slices.Concat([]string{a.header()}, a.body(body), []string{a.noticeLine(), a.status(), a.footer(a.height - 1)})
+		var strip []string
+		if m.input.Guide != nil {
+			strip = m.input.Guide.Strip(m.State(), width)
+			strip = strip[:min(len(strip), height/2-1)]
+		}
+		m.screen.body = view.Rect{Y: 1, W: width, H: height - 4 - len(strip)}
+		body := m.drawBody(view.Area{Rect: m.screen.body, Extras: whole.Extras})
+		header := m.header(row(0))
+		if m.prompt != nil { // only its own keys can be clicked
+			whole.Extras.Regions = nil
+		}
+		lines = slices.Concat([]string{header}, body, strip,
+			[]string{m.message(), m.search.status(width), m.footer(row(height - 1))})
 	}
-	return a.look.Finish(theme.Block(lines, a.width, a.height))
+	m.screen.frame = m.look.Finish(theme.Block(lines, width, height))
+	m.screen.regions = whole.Extras.Regions
 }
 
-func (a *app) loading() string {
-	if a.subject != nil || a.loaded >= 1 {
+func (m *Model) loadingText() string {
+	if m.loaded >= 1 {
 		return "loading: preparing the search"
 	}
-	return "loading the suite " + theme.Percent(a.loaded)
+	return "loading the suite " + theme.Percent(m.loaded)
 }
 
-func (a *app) body(r rect) []string {
-	header := len(a.regions)
-	lines := a.views[a.current].render(r)
-	if len(lines) != r.h {
-		lines = theme.Block(lines, r.w, r.h)
-	}
-	if a.dialog == nil {
+func (m *Model) drawBody(a view.Area) []string {
+	a.Focused = m.dialog == nil
+	lines := m.tab.layout.Draw(a, m.panes())
+	if m.dialog == nil {
 		return lines
 	}
-	a.regions = a.regions[:header]
-	title, text := a.dialog.render(r.w-4, r.h-2)
-	width := theme.Width(title) + 2
-	for _, line := range text {
-		width = max(width, theme.Width(line))
-	}
-	width, height := min(width+4, r.w), min(len(text)+2, r.h)
-	at := rect{(r.w - width) / 2, r.y + (r.h-height)/2, width, height}
-	a.mouse(a.dialog.region(at.inner()))
-	for i, line := range at.box(title, text) {
-		under := &lines[at.y-r.y+i]
-		*under = theme.Fit(ansi.Truncate(*under, at.x, ""), at.x) + line + ansi.TruncateLeft(*under, at.x+width, "")
-	}
-	return lines
+	a.Extras.Regions = nil
+	return widget.Overlay(a, lines, m.dialog.Panes(m.State(), a.Rect))
 }
 
-func (a *app) header() string {
+// header names the suite, and has a tab for each view. Where room is short, only the current tab has its title.
+func (m *Model) header(a view.Area) string {
+	const roomForName = 24
+	s := m.State()
+	room := a.W
+	for _, t := range m.tabs {
+		room -= len(t.title) + 4
+	}
 	var tabs []string
-	for i, v := range a.views {
-		tab := fmt.Sprintf(" %d %s ", i+1, v.title())
-		if a.width < 72 && i != a.current {
-			tab = fmt.Sprintf(" %d ", i+1)
-		}
+	for _, t := range m.tabs {
+		label := t.key + " " + t.title
 		switch {
-		case i != a.current:
-		case a.look.Colour:
-			tab = theme.Cursor.Paint(tab)
+		case t == m.tab && m.look.Colour:
+			label = theme.Key.With(theme.Cursor).Paint(" " + label + " ")
+		case t == m.tab:
+			label = "[" + label + "]"
+		case room >= roomForName:
+			label = " " + theme.Key.Paint(t.key) + " " + t.title + " "
+		case room >= 0:
+			label = " " + theme.Key.Paint(t.key) + t.title[:min(4, len(t.title))]
 		default:
-			tab = "[" + strings.TrimSpace(tab) + "]"
+			label = " " + theme.Key.Paint(t.key) + " "
 		}
-		tabs = append(tabs, tab)
+		tabs = append(tabs, label)
 	}
-	room := a.width - theme.Width(strings.Join(tabs, ""))
-	for i, x := 0, room; i < len(tabs); i++ {
-		a.mouse(region{rect: rect{x, 0, theme.Width(tabs[i]), 1}, click: func(int, int, tea.MouseButton) { a.show(i) }})
-		x += theme.Width(tabs[i])
+	room = a.W - theme.Width(strings.Join(tabs, ""))
+	x := room
+	for i, label := range tabs {
+		a.Part(x, 0, theme.Width(label), 1).OnClick(func(int, int, tea.MouseButton) view.Command {
+			return view.Show{Title: m.tabs[i].title}
+		})
+		x += theme.Width(label)
 	}
-	name := " " + theme.Bold.Paint("frontload") + "  " + theme.Name(a.Suite.Name, max(room-13, 1))
-	about := fitting(room-1, name, theme.Plural(len(a.Suite.Tests), "test"), theme.Plural(a.objective.Requirements, a.noun()), a.totalTime())
+	total := "no times"
+	if s.Timed {
+		total = theme.Seconds(s.Original.Ends[len(s.Original.Ends)-1])
+	}
+	name := " " + theme.Best.With(theme.Bold).Paint("frontload") + "  " + theme.Bold.Paint(theme.Name(s.Suite.Name, room-13))
+	about := theme.Fitting(room-1, name, theme.Plural(len(s.Suite.Tests), "test"),
+		theme.Plural(len(s.Suite.Requirements), s.Suite.Noun()), total)
 	return theme.Fit(about, room) + strings.Join(tabs, "")
 }
 
-func (a *app) totalTime() string {
-	if !a.timed {
-		return "no times"
+// message is the prompt, or the latest notice, or what the pane with the focus shows, or how good the best order is.
+func (m *Model) message() string {
+	if m.prompt != nil {
+		return " " + m.prompt.Draw(m.screen.width-2)
 	}
-	return theme.Seconds(a.original.Ends[len(a.original.Ends)-1])
+	if m.screen.notice != "" {
+		return " " + m.screen.notice
+	}
+	about := m.tab.layout.Focused(m.panes()).About
+	if about == "" {
+		about = m.search.knownLine(m.screen.width - 2)
+	}
+	return " " + about
 }
 
-func (a *app) show(view int) {
-	a.current = view
-	_, population := a.views[view].(*populationView)
-	a.session.Inspect(population)
-}
-
-// fitting joins the first part and as many of the others as fit. Empty parts are left out.
-func fitting(width int, first string, parts ...string) string {
-	for _, part := range parts {
-		if longer := first + theme.Faint.Paint(" · ") + part; part != "" && theme.Width(longer) <= width {
-			first = longer
-		}
+func (m *Model) footer(a view.Area) string {
+	if m.prompt != nil {
+		return widget.Footer(a, nil, m.prompt.Hints())
 	}
-	return first
-}
-
-func (a *app) status() string {
-	s := a.snap
-	state, rate := theme.Best.Paint("running"), "unlimited"
-	switch speed := speeds[a.speed]; {
-	case s.Rate > 0 && !a.paused && s.Stop == "" && (speed == 0 || s.Rate < 0.8*float64(speed)):
-		rate = theme.Figure(s.Rate) + "/s"
-	case speed > 0:
-		rate = theme.Count(speed) + "/s"
+	if !m.Ready() || m.dialog != nil {
+		return widget.Footer(a, m.Keys(), nil)
 	}
-	switch {
-	case s.Replaying:
-		state = theme.Greedy.Paint("replaying")
-	case a.paused && !s.Paused && len(a.lower) < live.Large: // a quick generation may still end; a slow one is abandoned
-		state = theme.Greedy.Paint("pausing")
-	case a.paused:
-		state = theme.Greedy.Paint("paused")
-	case s.Stop != "":
-		state = theme.Cyan.Paint("done") + " (" + string(s.Stop) + ")"
+	keys := m.viewKeys()
+	if m.tab.steers {
+		keys = append(m.search.keys(), keys...)
 	}
-	var cost, sooner string
-	if extra, ok := a.pinsCost(); ok {
-		cost = theme.Pin.Paint("pins cost " + extra)
-	}
-	if a.metric == "CE" {
-		sooner = words.Sooner(s.Best.Loss, a.original.Loss) + " original"
-	}
-	return fitting(a.width, " "+state, "gen "+fmt.Sprint(s.Generation), rate, a.metric+" "+theme.Bold.Paint(theme.Score(s.Best.Loss)), cost, sooner)
-}
-
-// tell shows messages until the next key.
-func (a *app) tell(messages ...string) { a.notice = theme.Safe(strings.Join(messages, "; ")) }
-
-// warn shows an error until the next key: in a dialog, if it does not fit on one line.
-func (a *app) warn(err error) {
-	text := theme.Safe(err.Error())
-	if a.notice = theme.Alert.Paint("✗ " + text); theme.Width(a.notice) >= a.width {
-		a.dialog = &reader{app: a, title: "Not done", text: func(width int) []string { return theme.Wrap(text, min(width, 72)) }}
-	}
-}
-
-func (a *app) noticeLine() string {
-	switch {
-	case a.prompt != nil:
-		return " " + a.prompt.render(a.width-2)
-	case a.notice != "":
-		return " " + a.notice
-	}
-	return " " + theme.Faint.Paint(a.knownLine())
+	return widget.Footer(a, keys, m.generalKeys())
 }

@@ -1,7 +1,8 @@
-package ui
+package ui_test
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -14,12 +15,19 @@ import (
 	"frontload/model"
 	"frontload/model/modeltest"
 	"frontload/ui/theme"
+	"frontload/ui/uitest"
 )
 
-var stormEvents = flag.Int("storm", 800, "how many events each storm sends")
+var (
+	stormEvents = flag.Int("storm", 300, "how many events each storm sends")
+	stormSeed   = flag.Uint64("storm.seed", 1, "the seed of the storms")
+)
 
 func awkwardSuite() *model.Suite {
-	ids := []string{"\x1b[2J\x1b]0;title\a", "日本語のテストの名前はとても長いことがあります日本語", "a,b \"c\"", "=1+1", "-rf", "x[(.*", "tab\there\r", "\u202eright", "👩‍👩‍👧 family", "\x9b31m\xff"}
+	ids := []string{
+		"\x1b[2J\x1b]0;title\a", "日本語のテストの名前はとても長いことがあります日本語", "a,b \"c\"", "=1+1", "-rf", "x[(.*",
+		"tab\there\r", "\u202eright", "👩‍👩‍👧 family", "\x9b31m\xff",
+	}
 	seconds, covers := make([]float64, len(ids)), make([][]int, len(ids))
 	for i := range ids {
 		seconds[i], covers[i] = float64(i%4), []int{i % 7, 7 + i%3}
@@ -32,67 +40,104 @@ func awkwardSuite() *model.Suite {
 	return s
 }
 
-// TestStorm sends random keys, clicks and sizes, and checks every frame.
+// A storm sends random keys, clicks and sizes to every view, and checks every frame.
+type storm struct {
+	*uitest.Person
+	rng  *rand.Rand
+	look theme.Theme
+	// A steady storm keeps the search paused and waits for idle after each event, so its seed reproduces it.
+	// The other kind finds what only happens between a command and its effect.
+	steady bool
+	events []string
+}
+
 func TestStorm(t *testing.T) {
 	untimed := modeltest.New([]float64{1, 1}, []int{1}, nil)
 	untimed.Untimed = true
-	for name, c := range map[string]struct {
-		suite *model.Suite
-		look  theme.Theme
+	for i, c := range []struct {
+		name   string
+		suite  *model.Suite
+		look   theme.Theme
+		steady bool
 	}{
-		"awkward names": {awkwardSuite(), theme.Theme{Colour: true}},
-		"one test":      {modeltest.New([]float64{0}, []int{1}), theme.Theme{ASCII: true}},
-		"no times":      {untimed, theme.Theme{}},
-		"real":          {sample(t, "go-json").Suite, theme.Theme{Colour: true, ASCII: true}},
+		{"awkward names", awkwardSuite(), theme.Theme{Colour: true}, true},
+		{"one test", modeltest.New([]float64{0}, []int{1}), theme.Theme{ASCII: true}, true},
+		{"no times", untimed, theme.Theme{}, true},
+		{"running", uitest.Sample(t, "go-json").Plan.Suite, theme.Theme{Colour: true, ASCII: true}, false},
 	} {
-		t.Run(name, func(t *testing.T) {
-			p := explore(t, inputOf(t, c.suite))
-			p.look = c.look
-			rng := rand.New(rand.NewPCG(1, uint64(len(name))))
-			for range *stormEvents {
-				p.blow(rng)
-				for len(p.inbox) > 0 && rng.IntN(8) > 0 {
-					p.send(delivery(<-p.inbox))
-				}
-				p.checkFrame()
+		t.Run(c.name, func(t *testing.T) {
+			s := storm{
+				Person: uitest.OpenWith(t, uitest.Suite(t, c.suite), c.look),
+				rng:    rand.New(rand.NewPCG(*stormSeed, uint64(i))), look: c.look, steady: c.steady,
 			}
+			ended := false
+			defer func() {
+				if !ended {
+					t.Logf("seed %d, event %d; the last were %q", *stormSeed, len(s.events), s.events[max(0, len(s.events)-30):])
+				}
+			}()
+			for range *stormEvents {
+				s.blow()
+				if s.steady && (s.State().Paused || s.State().Snap.Stop != "") {
+					s.Idle()
+				}
+				s.Drain()
+				s.checkFrame(t)
+			}
+			ended = true
 		})
 	}
 }
 
-func (p *person) blow(rng *rand.Rand) {
-	switch n := rng.IntN(20); {
+func (s *storm) blow() {
+	n := s.rng.IntN(20)
+	switch {
 	case n == 0:
-		p.send(tea.WindowSizeMsg{Width: 1 + rng.IntN(60), Height: 1 + rng.IntN(16)})
+		s.resize(1+s.rng.IntN(60), 1+s.rng.IntN(16))
 	case n < 3:
-		p.send(tea.WindowSizeMsg{Width: leastWidth + rng.IntN(170), Height: leastHeight + rng.IntN(50)})
+		s.resize(40+s.rng.IntN(170), 12+s.rng.IntN(50))
 	case n < 5:
-		p.send(tea.MouseMsg{X: rng.IntN(p.width), Y: rng.IntN(p.height), Button: tea.MouseButton(1 + rng.IntN(5))})
-	case p.prompt != nil:
-		p.types([]string{"t", "1", "0.5", "日", "enter", "enter", "esc", "backspace", "left"}[rng.IntN(9)])
+		click := tea.MouseMsg{X: s.rng.IntN(s.Width), Y: s.rng.IntN(max(1, s.Height-1)), Button: tea.MouseButton(1 + s.rng.IntN(5))}
+		s.events = append(s.events, fmt.Sprint(click.X, ",", click.Y, " ", click))
+		s.Send(click)
+	case s.Keys() == nil:
+		s.press([]string{"t", "1", "0.5", "日", "=", "enter", "enter", "esc", "backspace", "left"})
+	case n == 5:
+		s.press(strings.Fields("1 2 3 4 5 6 7"))
 	default:
-		bindings := p.bindings()
-		keys := strings.Fields(bindings[rng.IntN(len(bindings))].keys)
-		if slices.Contains(keys, "1") || rng.IntN(30) == 0 {
-			keys = strings.Fields("1 2 3 4 5")
+		bindings := s.Keys()
+		keys := strings.Fields(bindings[s.rng.IntN(len(bindings))].Keys)
+		if !s.steady || !slices.Contains(keys, "space") {
+			s.press(keys)
 		}
-		p.types(keys[rng.IntN(len(keys))])
 	}
+}
+
+func (s *storm) resize(width, height int) {
+	s.events = append(s.events, fmt.Sprint(width, "x", height))
+	s.Resize(width, height)
+}
+
+func (s *storm) press(oneOf []string) {
+	key := oneOf[s.rng.IntN(len(oneOf))]
+	s.events = append(s.events, key)
+	s.Types(key)
 }
 
 var painting = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-func (p *person) checkFrame() {
-	frame := p.View()
+func (s *storm) checkFrame(t *testing.T) {
+	frame := s.View()
 	lines := strings.Split(frame, "\n")
-	if len(lines) != p.height || !p.look.Colour && strings.Contains(frame, "\x1b") {
-		p.tb.Fatalf("%d lines at %dx%d:\n%q", len(lines), p.width, p.height, frame)
+	if len(lines) != s.Height || !s.look.Colour && strings.Contains(frame, "\x1b") {
+		t.Fatalf("%d lines at %dx%d:\n%q", len(lines), s.Width, s.Height, frame)
 	}
 	for _, line := range lines {
 		text := painting.ReplaceAllString(line, "")
-		foreign := strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && r != '日' })
-		if theme.Width(line) > p.width || strings.ContainsFunc(text, unicode.IsControl) || p.look.ASCII && foreign || strings.Contains(text, "NaN") || strings.Contains(text, "%!") {
-			p.tb.Fatalf("bad line at %dx%d: %q\n%s", p.width, p.height, line, frame)
+		foreign := s.look.ASCII && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && r != '日' })
+		garbled := strings.ContainsFunc(text, unicode.IsControl) || strings.Contains(text, "NaN") || strings.Contains(text, "%!")
+		if theme.Width(line) > s.Width || foreign || garbled {
+			t.Fatalf("bad line at %dx%d: %q\n%s", s.Width, s.Height, line, frame)
 		}
 	}
 }

@@ -16,6 +16,8 @@ type Axis struct {
 	// Log scales by the logarithm of the distance above Origin.
 	Log    bool
 	Origin float64
+	// Losses says that the values are losses, which are shown and saved as scores.
+	Losses bool
 	// Label writes a value, given the least step between labels. An empty label leaves the tick out.
 	Label func(value, step float64) string
 }
@@ -25,7 +27,7 @@ type Axis struct {
 func LossAxis(best, worst float64) Axis {
 	worst = max(worst, best*1.001+1e-9)
 	margin := max(min(best/60, (worst-best)/10), (worst-best)/5000)
-	return Axis{From: worst, To: best, Log: true, Origin: best - margin, Label: ScoreLabel}
+	return Axis{From: worst, To: best, Log: true, Origin: best - margin, Losses: true, Label: ScoreLabel}
 }
 
 // ScoreLabel writes a loss as a score, with the digits that tell it from its neighbours.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,21 +15,24 @@ import (
 	"frontload/engine"
 	"frontload/engine/genetic"
 	"frontload/engine/live"
-	"frontload/engine/project"
+	"frontload/engine/plan"
 	"frontload/model/format"
 	"frontload/samples"
 	"frontload/ui"
+	"frontload/ui/files"
 )
 
 type exploreFlags struct {
-	suite           suiteFlags
-	pins            pinFlags
-	search          searchFlags
-	output, changed string
+	input  planFlags
+	search searchFlags
+	output string
+	paused bool
+	// inputFlags holds the names and values of those that were given for input.
+	inputFlags []string
 }
 
 func exploreCommand() *cobra.Command {
-	var f exploreFlags
+	f := exploreFlags{input: planFlags{pinsMayBeNew: true}}
 	cmd := &cobra.Command{
 		Use:   "frontload [SUITE]",
 		Short: "Reorder a test suite so that it covers the most code in the least time",
@@ -47,9 +50,8 @@ Without one it is ` + format.SuiteFile + ` in the current folder or, failing tha
 		RunE:                       f.run,
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "frontload-order.txt", "the `FILE` to which w writes the order")
-	cmd.Flags().StringVar(&f.changed, "changed", "", "mark the tests that cover lines changed since `REF` (default: the commit that was collected)")
-	f.suite.declare(cmd)
-	f.pins.declare(cmd)
+	cmd.Flags().BoolVar(&f.paused, "paused", false, "start paused, at generation 0")
+	f.input.declare(cmd)
 	f.search.declare(cmd, genetic.Method)
 	return cmd
 }
@@ -59,7 +61,7 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	path, err := suitePath(args)
+	path, err := f.input.path(args)
 	if err != nil {
 		path = samplePrefix + samples.Default
 	}
@@ -69,25 +71,30 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		return fmt.Errorf("%s: no such file or command", path)
 	}
+	f.noteInputFlags(cmd)
+	if !live.IsSaved(path) {
+		return explore(cmd, func(ctx context.Context, progress func(float64)) (*ui.Input, error) {
+			return f.read(ctx, path, settings, progress)
+		})
+	}
+	var extra string
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"ascii", "output", "pins", "paused"}, flag.Name) {
+			extra = flag.Name
+		}
+	})
+	if extra != "" {
+		return fmt.Errorf("%s is a saved run, which has its own suite and settings: leave out --%s", path, extra)
+	}
+	return explore(cmd, func(context.Context, func(float64)) (*ui.Input, error) { return f.readRun(path) })
+}
+
+// explore shows the explorer on what load reads, until the person quits.
+func explore(cmd *cobra.Command, load ui.Loader) error {
 	if !isTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
 		return errors.New("the explorer needs a terminal: use frontload order to print an order")
 	}
-	load := func(ctx context.Context, progress func(float64)) (*ui.Input, error) {
-		return f.read(ctx, path, settings, progress)
-	}
-	if live.IsSaved(path) {
-		var extra string
-		cmd.Flags().Visit(func(flag *pflag.Flag) {
-			if flag.Name != "ascii" && flag.Name != "output" && flag.Name != "pins" {
-				extra = flag.Name
-			}
-		})
-		if extra != "" {
-			return fmt.Errorf("%s is a saved run, which has its own suite and settings: leave out --%s", path, extra)
-		}
-		load = func(context.Context, func(float64)) (*ui.Input, error) { return f.readRun(path) }
-	}
-	err = ui.Run(cmd.Context(), themeOf(cmd), load)
+	err := ui.Run(cmd.Context(), themeOf(cmd), load)
 	if errors.As(err, &ui.Crash{}) {
 		fmt.Fprintln(cmd.ErrOrStderr(), err)
 		return failed(errors.New("the explorer crashed; the next start offers back any unsaved pins"))
@@ -96,35 +103,34 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 func (f *exploreFlags) read(ctx context.Context, path string, settings engine.Settings, progress func(float64)) (*ui.Input, error) {
-	stored, err := f.pins.read(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) { // w creates it
-		return nil, err
-	}
-	in, err := f.suite.read(ctx, path, progress)
+	p, err := f.input.read(ctx, path, settings, progress)
 	if err != nil {
 		return nil, err
 	}
-	pins, _, note, err := f.pins.add(stored, path, in.suite)
-	if err != nil {
-		return nil, err
+	dir := suiteFolder(path)
+	if strings.HasPrefix(path, samplePrefix) {
+		dir = ""
 	}
-	out := &ui.Input{
-		Suite: in.suite, Faults: in.faults, Run: live.Run{Start: live.Setup{Settings: settings, Pins: pins}},
-		Path: path, Stored: stored, PinsPath: f.pins.path(path), OrderPath: f.output, Notes: in.notes,
-	}
-	if note != "" {
-		out.Notes = append([]string{note}, out.Notes...)
-	}
-	for _, times := range f.suite.times {
-		out.Flags = append(out.Flags, "--times", times)
-	}
-	if f.suite.faults != "" {
-		out.Flags = append(out.Flags, "--faults", f.suite.faults)
-	}
-	if in.suite.Project != nil || f.changed != "" {
-		out.Reasons, err = project.Urgency(ctx, filepath.Dir(path), in.suite, f.changed)
-	}
-	return out, err
+	return &ui.Input{
+		Plan: p.Plan, Dir: dir, Notes: p.notes, Paused: f.paused,
+		Files: files.Paths{Suite: path, Flags: f.inputFlags, Pins: p.pinsPath, Stored: p.stored, Order: f.output},
+	}, nil
+}
+
+// noteInputFlags keeps the flags that say how to read the suite, for the order command that the explorer shows.
+func (f *exploreFlags) noteInputFlags(cmd *cobra.Command) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"times", "faults", "columns", "history", "changed"}, flag.Name) {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			f.inputFlags = append(f.inputFlags, "--"+flag.Name, value)
+		}
+	})
 }
 
 func (f *exploreFlags) readRun(path string) (*ui.Input, error) {
@@ -132,8 +138,8 @@ func (f *exploreFlags) readRun(path string) (*ui.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ui.Input{
-		Suite: saved.Suite, Faults: saved.Faults, Run: saved.Run, SavedLoss: &saved.Loss,
-		Path: path, PinsPath: f.pins.path(path), OrderPath: f.output,
-	}, nil
+	setup := saved.Setup()
+	p, err := plan.New(plan.Request{Suite: saved.Suite, Faults: saved.Faults, Settings: setup.Settings, Pins: setup.Pins})
+	paths := files.Paths{Suite: path, Pins: f.input.pins.path(path), Order: f.output}
+	return &ui.Input{Plan: p, Saved: saved, Files: paths}, err
 }

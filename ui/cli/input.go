@@ -122,4 +122,3 @@ func describe(s *model.Suite) string {
 	}
 	return fmt.Sprintf("%s: %s, %s, %s", theme.Safe(s.Name), theme.Plural(len(s.Tests), "test"), coverage, time)
 }
-

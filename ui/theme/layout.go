@@ -17,26 +17,6 @@ func Block(lines []string, width, height int) []string {
 	return block
 }
 
-// Box draws a titled border, width by height cells in all, round lines. They have
-// Inner(width, height) to fill.
-func Box(title string, lines []string, width, height int) []string {
-	if width < 4 || height < 2 {
-		return Block(nil, width, height)
-	}
-	if title = " " + Bold.Paint(title) + " "; Width(title) > width-2 {
-		title = Fit(title, width-2)
-	}
-	box := []string{Faint.Paint("╭") + title + Faint.Paint(strings.Repeat("─", width-2-Width(title))+"╮")}
-	side := Faint.Paint("│")
-	for _, line := range Block(lines, width-4, height-2) {
-		box = append(box, side+" "+line+" "+side)
-	}
-	return append(box, Faint.Paint("╰"+strings.Repeat("─", width-2)+"╯"))
-}
-
-// Inner returns the room inside a box. It starts two cells in and one down.
-func Inner(width, height int) (innerWidth, innerHeight int) { return max(0, width-4), max(0, height-2) }
-
 // Beside joins blocks of one height from left to right.
 func Beside(blocks ...[]string) []string {
 	var lines []string

@@ -41,6 +41,10 @@ type (
 	}
 	// Focus gives the focus to the current view's pane of that name.
 	Focus string
+	// Notify hands a message to every view's Update at once. It lets a Menu's choice reach its view.
+	Notify struct{ Msg tea.Msg }
+	// Quit ends the explorer without asking.
+	Quit struct{}
 	// Select puts the cursor, which all lists share, on a test.
 	Select int32
 	// SetLimit sets the budget or the confidence at which the order is cut.
@@ -107,6 +111,8 @@ func Go(do func(ctx context.Context) tea.Msg) Work {
 	return Work{Do: func(ctx context.Context, send func(tea.Msg)) { send(do(ctx)) }}
 }
 
+func (Notify) command()    {}
+func (Quit) command()      {}
 func (Batch) command()     {}
 func (Tell) command()      {}
 func (Warn) command()      {}

@@ -12,6 +12,8 @@ import (
 type Index struct {
 	// Lower holds the tests' ids in lower case.
 	Lower []string
+	// LongestName is the length of the longest, in bytes.
+	LongestName int
 	// Shared says, by requirement, whether more than one test covers it.
 	Shared []bool
 	// Only counts, by test, the requirements that no other test covers.
@@ -27,6 +29,7 @@ func NewIndex(suite *model.Suite) *Index {
 	covered := make([]bool, len(suite.Requirements))
 	for _, test := range tests {
 		x.Lower = append(x.Lower, strings.ToLower(test.ID))
+		x.LongestName = max(x.LongestName, len(test.ID))
 		for _, r := range test.Covers {
 			x.Shared[r] = covered[r]
 			covered[r] = true
@@ -44,15 +47,15 @@ func NewIndex(suite *model.Suite) *Index {
 		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
 		return order
 	}
-	x.ByName = sorted(func(a, b int32) int { return compareNames(x.Lower[a], x.Lower[b]) })
+	x.ByName = sorted(func(a, b int32) int { return CompareNames(x.Lower[a], x.Lower[b]) })
 	x.ByTime = sorted(func(a, b int32) int { return cmp.Compare(tests[b].Seconds, tests[a].Seconds) })
 	x.ByCovers = sorted(func(a, b int32) int { return cmp.Compare(len(tests[b].Covers), len(tests[a].Covers)) })
 	x.ByOnly = sorted(func(a, b int32) int { return cmp.Compare(x.Only[b], x.Only[a]) })
 	return x
 }
 
-// compareNames puts t2 before t10.
-func compareNames(a, b string) int {
+// CompareNames puts t2 before t10.
+func CompareNames(a, b string) int {
 	const digits = "0123456789"
 	stems := cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits))
 	return cmp.Or(stems, cmp.Compare(len(a), len(b)), cmp.Compare(a, b))

@@ -38,6 +38,8 @@ type Pane struct {
 	Rect Rect
 	// Title and Note go at the left and the right of the top border. Users' text in them must be made safe.
 	Title, Note string
+	// About, if set, is a line that says what the pane shows. It is at the foot of the screen while the pane has the focus.
+	About string
 	// Bare panes have no border and never take the focus.
 	Bare bool
 	// Keys are in force while the pane has the focus, before the view's.

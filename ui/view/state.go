@@ -1,9 +1,12 @@
 package view
 
 import (
-	"strings"
+	"context"
+	"fmt"
+	"slices"
 
 	"frontload/engine"
+	"frontload/engine/catalog"
 	"frontload/engine/live"
 	"frontload/engine/plan"
 	"frontload/model"
@@ -23,6 +26,11 @@ type State struct {
 	Report *live.Report
 	// Known is the best order known: the one that w writes. It is never nil.
 	Known *Known
+	// Own is the live search's best order. Its cut may be a moment behind. It is never nil.
+	Own *Known
+	// AwaitBest, for background work, returns the best order known under Plan. It gives the background solver
+	// until ctx ends to finish.
+	AwaitBest func(ctx context.Context) model.Order
 	// Original is the suite's own order under the plan's metric. It is never nil.
 	Original *live.Listing
 
@@ -38,6 +46,7 @@ type State struct {
 type Facts struct {
 	Suite *model.Suite
 	// Path is the SUITE argument, and Dir the folder that the suite's file names are relative to.
+	// A sample and a saved run have no Dir.
 	Path, Dir string
 	// Timed says that the tests' times mean something.
 	Timed bool
@@ -55,14 +64,30 @@ type Known struct {
 	Kept model.Order
 	// Cut says, by test, whether the limit leaves it out. It is nil if there is no limit.
 	Cut []bool
+	// Reach is the share of the metric's total that the kept tests reach. It is set if there is a limit.
+	Reach float64
+}
+
+// NewKnown applies a plan's limit to an order. It may take a pass over the suite.
+func NewKnown(p *plan.Plan, listing *live.Listing) *Known {
+	k := &Known{Listing: listing, Plan: p, Kept: listing.Order}
+	if p.Limit.None() {
+		return k
+	}
+	k.Kept = p.Keep(listing.Order)
+	k.Cut = slices.Repeat([]bool{true}, len(listing.Order))
+	for _, t := range k.Kept {
+		k.Cut[t] = false
+	}
+	// With the tests that are cut put last, the listing says how far the others get.
+	rest := slices.DeleteFunc(slices.Clone(listing.Order), func(t int32) bool { return !k.Cut[t] })
+	k.Reach = live.NewListing(p.Suite, p.Problem, slices.Concat(k.Kept, rest)).Share(len(k.Kept))
+	return k
 }
 
 // Metric returns the metric's name as the papers write it, such as CE.
 func (s State) Metric() string {
-	if s.Plan.Metric() == plan.Risk {
-		return "risk"
-	}
-	return strings.ToUpper(s.Plan.Metric())
+	return catalog.MetricName(s.Plan.Settings)
 }
 
 // Noun names one of the things that the metric counts.
@@ -88,6 +113,35 @@ func (s State) BestLoss() (loss float64, ok bool) {
 	return s.Report.Loss, true
 }
 
+// Floor returns the highest proven bound on the loss. There must be a Report.
+func (s State) Floor() float64 {
+	if !s.Current {
+		return s.Report.Floor
+	}
+	return max(s.Report.Floor, s.Snap.Floor)
+}
+
+// PinsCost says how much the pins lower the best score known, and what that is in time.
+func (s State) PinsCost() (string, bool) {
+	loss, ok := s.BestLoss()
+	if !ok || s.Plan.Pinned.Empty() {
+		return "", false
+	}
+	extra := loss - s.Report.Unpinned
+	switch {
+	case extra < 1e-12:
+		return "nothing", true
+	case !s.CountsTime():
+		return theme.Figure(extra), true
+	}
+	return fmt.Sprintf("%s (%s)", theme.Figure(extra), theme.Seconds(extra*s.Plan.Problem.Total)), true
+}
+
+// CountsTime reports whether a loss is a share of the suite's time, and not of its tests.
+func (s State) CountsTime() bool {
+	return s.Timed && (s.Plan.Metric() == plan.CE || s.Plan.Metric() == plan.Risk)
+}
+
 // Names names one test, or counts several.
 func (s State) Names(tests []int32) string {
 	if len(tests) == 1 {
@@ -104,4 +158,12 @@ func (s State) Marks() (marks []chart.Mark) {
 		}
 	}
 	return marks
+}
+
+// Cycle returns the command that takes a setting's next or previous choice, or number if it has no choices.
+func (s State) Cycle(setting *engine.Setting, step int) Command {
+	if len(setting.Choices) == 0 {
+		return Set{setting, fmt.Sprint(s.Plan.Settings.Int(setting) + step)}
+	}
+	return Set{setting, setting.Next(s.Plan.Settings.Text(setting), step)}
 }

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -61,4 +62,15 @@ func Meaning(s *engine.Setting, value string) string {
 		return s.Explain(value)
 	}
 	return s.Meaning
+}
+
+// Log lists the changes to the live search, newest first, each with its generation.
+func Log(s view.State, _ int) (lines []string) {
+	for _, e := range slices.Backward(s.Snap.Log) {
+		lines = append(lines, theme.Faint.Paint(theme.Right(theme.Count(e.Generation), 6))+"  "+theme.Safe(e.Note))
+	}
+	if lines == nil {
+		return []string{theme.Faint.Paint("No changes yet.")}
+	}
+	return lines
 }

@@ -1,0 +1,199 @@
+// Package ui is the root of the explorer, a Bubble Tea program. It holds the state that the views in ui/view read,
+// and carries out their commands.
+//
+//	keys, mouse, size ─────────────▶ Update ──▶ views ──▶ commands ──▶ live search, background work
+//	snapshots, reports, results ──▶ Update ──▶ one frame, which View returns
+package ui
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"frontload/engine"
+	"frontload/ui/files"
+	"frontload/ui/theme"
+	"frontload/ui/view"
+	"frontload/ui/widget"
+)
+
+// A Crash is a fault in frontload itself. Its text is a stack trace.
+type Crash struct{ error }
+
+// Run shows the explorer until the person quits or ctx ends. The terminal is restored when it returns.
+func Run(ctx context.Context, look theme.Theme, load Loader) error {
+	m := New(ctx, look, load)
+	// Go makes a goroutine wait 10 ms or more for a busy thread. With threads to spare, the system's
+	// scheduler lets a key in at once. Work is sized by engine.Cores, which this does not change.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2*engine.Cores(m.work.ctx) + 4))
+
+	options := []tea.ProgramOption{
+		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion(),
+	}
+	_, err := tea.NewProgram(m, append(options, terminalOptions()...)...).Run()
+	m.Close()
+	switch {
+	case m.err != nil:
+		return m.err
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, tea.ErrProgramPanic):
+		return Crash{err}
+	}
+	return err
+}
+
+// A Model is the explorer, as a tea.Model.
+type Model struct {
+	look theme.Theme
+	work *workers
+	// effects are what Update is to return, such as tea.Quit.
+	effects []tea.Cmd
+	err     error
+
+	screen screen
+	// loaded is the share of the suite that has been read.
+	loaded float64
+
+	// The rest is set once the suite has loaded.
+	input  *Input
+	search *steering
+	files  *files.Files
+	tabs   []*tab
+	tab    *tab
+	// dialog and prompt are nil unless open.
+	dialog view.View
+	prompt *widget.Prompt
+	cursor int32
+}
+
+// New returns an explorer that starts to load at once. Close ends its work.
+func New(ctx context.Context, look theme.Theme, load Loader) *Model {
+	m := &Model{look: look, work: newWorkers(ctx), screen: screen{width: 80, height: 24}}
+	m.work.start(loading(load))
+	m.draw()
+	return m
+}
+
+// Close ends the background work, and waits for any that must finish.
+func (m *Model) Close() { m.work.close() }
+
+// Err returns what ended the explorer, if anything has.
+func (m *Model) Err() error { return m.err }
+
+// Ready reports whether there is a search to show. Until then there is no State.
+func (m *Model) Ready() bool { return m.search != nil && m.search.snap != nil }
+
+// State returns what the views see.
+func (m *Model) State() view.State {
+	s := m.search.state()
+	s.Cursor = m.cursor
+	s.Unsaved = m.files.Unsaved(s.Plan.Pins)
+	return s
+}
+
+// Idle reports whether the screen will stay as it is until the next key, open-ended work aside.
+func (m *Model) Idle() bool { return m.Ready() && m.work.pending == 0 && m.search.idle() }
+
+// Init implements tea.Model.
+func (m *Model) Init() tea.Cmd { return m.work.receive }
+
+// View implements tea.Model. Update has drawn the frame, together with its mouse regions.
+func (m *Model) View() string { return m.screen.frame }
+
+// Update implements tea.Model.
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case delivery:
+		m.effects = append(m.effects, m.work.receive)
+		if !m.take(m.work.open(msg)) {
+			return m, m.flushEffects()
+		}
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 { // some terminals do not know their size
+			m.screen.width, m.screen.height = msg.Width, msg.Height
+		}
+	case tea.ResumeMsg:
+		m.effects = append(m.effects, tea.EnableMouseCellMotion)
+	case programEnded:
+		m.effects = append(m.effects, tea.EnableMouseCellMotion)
+		m.do(view.Fail(msg.err))
+	case tea.MouseMsg:
+		if msg.Action != tea.MouseActionPress {
+			return m, nil
+		}
+		m.point(msg)
+	default:
+		m.take(msg)
+	}
+	m.refresh()
+	m.draw()
+	return m, m.flushEffects()
+}
+
+func (m *Model) flushEffects() tea.Cmd {
+	effects := m.effects
+	m.effects = nil
+	return tea.Batch(effects...)
+}
+
+// take handles a key or a message from the background, and reports whether the screen may have changed.
+func (m *Model) take(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case nil:
+		return m.input != nil && m.input.Guide != nil && m.Idle()
+	case tea.KeyMsg:
+		m.pressAll(msg)
+	case failure:
+		m.err = msg.err
+		m.effects = append(m.effects, tea.Quit)
+	case loadProgress:
+		m.loaded = max(m.loaded, float64(msg))
+	case *opened:
+		m.begin(msg)
+	case searchNews:
+		first := !m.Ready()
+		m.do(m.search.hear(msg))
+		if first && m.Ready() {
+			m.welcome()
+		}
+	case view.Result:
+		msg.Store()
+	case view.Command:
+		m.do(msg)
+	default:
+		m.broadcast(msg)
+	}
+	return true
+}
+
+// broadcast hands a message to everything that may be waiting for it.
+func (m *Model) broadcast(msg tea.Msg) {
+	if !m.Ready() {
+		return
+	}
+	m.do(m.files.Update(m.State(), msg))
+	if m.dialog != nil {
+		m.do(m.dialog.Update(m.State(), msg))
+	}
+	for _, t := range m.tabs {
+		if _, ok := msg.(view.Refresh); ok {
+			msg = view.Refresh{Visible: t == m.tab}
+		}
+		m.do(t.view.Update(m.State(), msg))
+	}
+}
+
+// refresh lets everything catch up with the state.
+func (m *Model) refresh() {
+	if !m.Ready() {
+		return
+	}
+	m.do(m.search.refresh())
+	m.broadcast(view.Refresh{Visible: true})
+	if m.input.Guide != nil && m.Idle() {
+		m.do(m.input.Guide.Idle(m.State()))
+	}
+}

@@ -1,0 +1,86 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+
+	"frontload/engine/live"
+	"frontload/engine/plan"
+	"frontload/model"
+	"frontload/ui/view"
+)
+
+// orders works out, in the background, the three orders that views show: the best known, the run's own and the original.
+type orders struct {
+	known         view.Memo[knownKey, *view.Known]
+	ownCut        view.Memo[cutKey, *view.Known]
+	original      view.Memo[*model.Problem, *live.Listing]
+	firstOriginal *live.Listing
+	// objective is the problem that original is wanted for. It stays while only the pins change.
+	objective *model.Problem
+}
+
+type knownKey struct {
+	problem *model.Problem
+	limit   plan.Limit
+	// found says that the solver has an order, and final that it has ended.
+	found, final bool
+	// loss is zero until it is final: the list does not follow each small gain.
+	loss float64
+}
+
+type cutKey struct {
+	plan    *plan.Plan
+	listing *live.Listing
+}
+
+func originalListing(p *plan.Plan) *live.Listing {
+	return live.NewListing(p.Suite, p.Problem.Pinned(nil), model.Identity(len(p.Suite.Tests)))
+}
+
+// fill gives a state the latest of each order.
+func (o *orders) fill(s *view.State) {
+	s.Own = &view.Known{Listing: s.Snap.Best, Plan: s.Plan, Kept: s.Snap.Best.Order}
+	if cut := o.ownCut.Value(); cut != nil && !s.Plan.Limit.None() {
+		s.Own.Kept, s.Own.Cut, s.Own.Reach = cut.Kept, cut.Cut, cut.Reach
+	}
+	s.Known = cmp.Or(o.known.Value(), s.Own)
+	s.Original = cmp.Or(o.original.Value(), o.firstOriginal)
+}
+
+// refresh returns the work that brings them up to date.
+func (o *orders) refresh(s view.State) view.Command {
+	work := view.Batch{o.wantKnown(s)}
+	if !s.Plan.Limit.None() {
+		work = append(work, o.ownCut.Want(cutKey{s.Plan, s.Snap.Best}, func(context.Context) *view.Known {
+			return view.NewKnown(s.Plan, s.Snap.Best)
+		}))
+	}
+	if o.objective == nil || !o.objective.SameObjective(s.Plan.Problem) {
+		o.objective = s.Plan.Problem
+	}
+	return append(work, o.original.Want(o.objective, func(context.Context) *live.Listing { return originalListing(s.Plan) }))
+}
+
+// wantKnown asks for the best order known. Until the solver has turned to a new plan, that is the last one
+// with the new pins applied or, for new weights, greedy's.
+func (o *orders) wantKnown(s view.State) view.Command {
+	loss, found := s.BestLoss()
+	key := knownKey{problem: s.Plan.Problem, limit: s.Plan.Limit, found: found, final: found && s.Report.Done}
+	if key.final {
+		key.loss = loss
+	}
+	return o.known.Want(key, func(ctx context.Context) *view.Known {
+		var order model.Order
+		if found || !s.Known.Plan.Problem.SameObjective(s.Plan.Problem) {
+			now, cancel := context.WithTimeout(ctx, 0)
+			defer cancel()
+			order = s.AwaitBest(now)
+		} else {
+			order = s.Plan.Problem.Constraints.Repaired(s.Known.Order)
+		}
+		known := view.NewKnown(s.Plan, live.NewListing(s.Suite, s.Plan.Problem, order))
+		known.Final = key.final
+		return known
+	})
+}

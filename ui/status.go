@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"fmt"
+
+	"frontload/engine/live"
+	"frontload/engine/plan"
+	"frontload/ui/theme"
+	"frontload/ui/words"
+)
+
+// status says how the live search is doing, in at most width cells.
+func (st *steering) status(width int) string {
+	s := st.state()
+	var cost, sooner, known string
+	if extra, ok := s.PinsCost(); ok {
+		cost = theme.Pin.Paint("pins cost " + extra)
+	}
+	if s.Plan.Metric() == plan.CE || s.Plan.Metric() == plan.Risk {
+		sooner = words.Sooner(s.Snap.Best.Loss, s.Original.Loss) + " original"
+	}
+	if loss, ok := s.BestLoss(); ok {
+		known = theme.Faint.Paint("best known " + theme.Score(loss))
+	}
+	score := s.Metric() + " " + theme.Bold.Paint(theme.Score(s.Snap.Best.Loss))
+	return theme.Fitting(width, " "+st.activity(), fmt.Sprint("gen ", s.Snap.Generation), st.rate(), score, cost, sooner, known)
+}
+
+func (st *steering) activity() string {
+	switch {
+	case st.snap.Replaying:
+		return theme.Greedy.Paint("replaying")
+	case st.paused && !st.snap.Paused && len(st.facts.Suite.Tests) < live.Large:
+		return theme.Greedy.Paint("pausing") // a quick generation may still end; a slow one is abandoned
+	case st.paused:
+		return theme.Greedy.Paint("paused")
+	case st.snap.Stop != "":
+		return theme.Cyan.Paint("done") + " (" + string(st.snap.Stop) + ")"
+	}
+	return theme.Best.Paint("running")
+}
+
+// rate is the speed that was asked for or, where the search cannot keep up, its own.
+func (st *steering) rate() string {
+	asked, measured := speeds[st.speed], st.snap.Rate
+	running := !st.paused && st.snap.Stop == ""
+	switch {
+	case running && measured > 0 && (asked == 0 || measured < 0.8*float64(asked)):
+		return theme.Figure(measured) + "/s"
+	case asked > 0:
+		return theme.Count(asked) + "/s"
+	}
+	return "unlimited"
+}
+
+// knownLine says how good the order is that w would write.
+func (st *steering) knownLine(width int) string {
+	s := st.state()
+	loss, ok := s.BestLoss()
+	if !ok {
+		return theme.Faint.Paint("Looking for the best order…")
+	}
+	line := fmt.Sprintf("Best known: %s %s", s.Metric(), theme.Score(loss))
+	var reached, gap string
+	if s.Plan.Metric() == plan.CE {
+		reached = words.Reached(s.Suite, loss, s.Plan.Problem.Total)
+	}
+	if s.Report.Optimal {
+		line += ", optimal"
+	} else if s.Report.Done {
+		gap = words.Gap(loss, s.Floor())
+	}
+	return theme.Fitting(width, line, gap, reached)
+}

@@ -1,0 +1,26 @@
+package ui
+
+import (
+	"frontload/ui/view"
+	"frontload/ui/view/search"
+	"frontload/ui/view/tests"
+	"frontload/ui/widget"
+)
+
+// newTabs is the table of views. A new view is a package below ui/view, and a row here.
+func newTabs() []*tab {
+	return []*tab{
+		{key: "1", title: "Search", view: search.New(), steers: true},
+		{key: "2", title: "Tests", view: tests.New()},
+	}
+}
+
+// A tab is a view and how it is shown.
+type tab struct {
+	key, title string
+	view       view.View
+	// steers puts the live search's keys in the footer. inspects has snapshots show the algorithm's inner state.
+	steers, inspects bool
+
+	layout widget.Layout
+}
