@@ -1,17 +1,21 @@
-// Package format reads and writes frontload's files, a format to a file.
+// Package format reads and writes frontload's files. Package table below it reads delimited text,
+// and package report what coverage tools and test runners write.
 //
 // Every error is one line, "path:line: what is wrong", without the line where none applies.
 package format
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"frontload/model"
+	"frontload/model/format/internal/input"
+	"frontload/model/format/report"
+	"frontload/model/format/table"
 )
 
 // The files that commands look for when none is named.
@@ -20,126 +24,191 @@ const (
 	PinsFile  = "frontload-pins.json"
 )
 
-// A reader knows one format by the start of a file. It has one of the two ways to read.
-type reader struct {
-	match func(*source) bool
-	// suite reads a file that holds a whole suite.
-	suite func(*source, *draft) error
-	// report reads a tool's report, which may be one of many in a folder.
-	report func(*source) (*report, error)
-}
-
-// readers are tried in order. What none of them matches is a table.
-var readers = []reader{
-	{match: isSQLite, report: readCoveragePy},
-	{match: isCoveragePyJSON, suite: refuseCoveragePyJSON},
-	{match: isJSON, suite: readSuite},
-	{match: isJaCoCo, report: readJaCoCo},
-	{match: isCobertura, report: readCobertura},
-	{match: isJUnit, report: readJUnit},
-	{match: isXML, suite: refuseXML},
-	{match: isLCOV, report: readLCOV},
-	{match: isGoProfile, suite: refuseGoProfile},
-}
-
-func readerFor(in *source) reader {
-	for _, r := range readers {
-		if r.match(in) {
-			return r
-		}
-	}
-	return reader{suite: readAnyTable}
-}
-
 // Options adjust Load.
 type Options struct {
 	// Times lists files and folders that hold run times.
 	Times []string
+	// Columns says what the columns of tables hold, as the flag --columns does.
+	Columns []string
+	// CoverageOptional lets a table of times, JUnit reports or a list of ids stand as a suite with no requirements.
+	CoverageOptional bool
 	// Progress, if set, is told the fraction read so far, from any goroutine.
 	Progress func(fraction float64)
 }
 
 // Load reads a suite from a file in any format, or from a folder of reports.
-// The notes are one-line remarks on what it assumed.
-// If ctx ends first, the error is ctx's.
+// The notes are one-line remarks on how it was read. If ctx ends first, the error is ctx's.
 func Load(ctx context.Context, path string, opt Options) (suite *model.Suite, notes []string, err error) {
-	d := &draft{path: path}
-	d.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	d.Untimed = true
-	if err = d.load(ctx, opt); ctx.Err() != nil {
-		return nil, nil, ctx.Err()
-	} else if err != nil {
+	l, err := loader{ctx, opt}.load(path)
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}
-	suite = new(model.Suite)
-	*suite = d.Suite // a copy, so that the rest of the draft can be freed
-	return suite, d.notes, nil
+	copied := l.Suite // so that the rest of the listing can be freed
+	return &copied, l.Notes, nil
 }
 
-func (d *draft) load(ctx context.Context, opt Options) (err error) {
-	if isFolder(d.path) {
-		err = d.readFolder(ctx, opt.Progress)
+type loader struct {
+	ctx context.Context
+	Options
+}
+
+func (ld loader) load(path string) (*input.Listing, error) {
+	if isFolder(path) && exists(filepath.Join(path, SuiteFile)) {
+		path = filepath.Join(path, SuiteFile)
+	}
+	hints, err := table.ParseHints(ld.Columns, table.ForSuite)
+	if err != nil {
+		return nil, err
+	}
+	var l *input.Listing
+	if isFolder(path) {
+		l, err = ld.loadFolder(path, hints)
 	} else {
-		err = withInput(ctx, d.path, opt.Progress, d.readFile)
+		l, err = input.Read(ld.ctx, path, ld.Progress, func(f *input.File) (*input.Listing, error) {
+			return ld.loadFile(f, hints)
+		})
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := d.checkCoverage(); err != nil {
-		return err
+	if l.Untimed {
+		for i := range l.Tests {
+			l.Tests[i].Seconds = 1
+		}
 	}
-	if err := d.addTimes(ctx, opt.Times); err != nil {
-		return err
-	}
-	return d.finish()
+	return l, ld.check(l, path)
 }
 
-func (d *draft) readFile(in *source) error {
-	reader := readerFor(in)
-	if reader.suite != nil {
-		return reader.suite(in, d)
+// check refuses a suite that cannot be put in order.
+func (ld loader) check(l *input.Listing, path string) error {
+	if ld.CoverageOptional && len(l.Tests) > 0 && len(l.Requirements) == 0 {
+		return l.CheckTimes(path)
 	}
-	r, err := reader.report(in)
-	if err != nil {
-		return err
-	}
-	if d.Name == "" { // as for .coverage
-		d.Name = folderName(filepath.Dir(d.path))
-	}
-	return d.addReports([]*report{r})
+	return l.Check(path)
 }
 
-// readAnyTable tells the three kinds of table apart.
-func readAnyTable(in *source, d *draft) error {
-	t, err := newTable(in)
+// loadFile tells a file's format from its start. What is neither a report nor JSON is a table.
+func (ld loader) loadFile(f *input.File, hints table.Hints) (*input.Listing, error) {
+	isReport := report.Is(f)
+	if !isReport && !isJSON(f) {
+		return ld.loadTable(f, hints)
+	}
+	if err := hints.CheckNone(); err != nil {
+		return nil, err
+	}
+	if !isReport {
+		return ld.loadSuiteFile(f)
+	}
+	r, err := report.Read(f)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	h := t.findHeader()
-	if h == nil && strings.EqualFold(filepath.Ext(in.path), ".txt") {
-		return readLines(t, d)
-	}
-	if h := matrixHeader(t, h); h != nil {
-		return readMatrix(t, h, d)
-	}
-	return readPairs(t, h, d)
+	return ld.loadReports(f.Path, []*report.Report{r})
 }
 
-func isGoProfile(in *source) bool { return bytes.HasPrefix(in.head, []byte("mode: ")) }
-
-func refuseGoProfile(*source, *draft) error {
-	return errors.New("a Go cover profile has no per-test breakdown; run: frontload collect")
+func (ld loader) loadTable(f *input.File, hints table.Hints) (*input.Listing, error) {
+	read := table.ReadCoverage
+	if ld.CoverageOptional {
+		read = table.ReadTests
+	}
+	l, err := read(f, hints)
+	if err != nil {
+		return nil, err
+	}
+	l.Name = suiteName(f.Path)
+	var beside times
+	if l.Untimed && len(ld.Times) == 0 && len(l.Requirements) > 0 {
+		beside, err = ld.readTimesBeside(f.Path)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return l, ld.addTimes(l, f.Path, nil, beside)
 }
 
-func readSuite(in *source, d *draft) error {
-	text, err := in.readAll()
+func (ld loader) loadSuiteFile(f *input.File) (*input.Listing, error) {
+	text, err := f.ReadAll()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s, err := ParseSuite(d.path, text)
+	suite, err := ParseSuite(f.Path, text)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	d.Suite, d.listsAll, d.origins = *s, true, slices.Repeat([]place{{path: d.path}}, len(s.Tests))
-	return nil
+	l := wholeListing(suite, f.Path)
+	return l, ld.addTimes(l, f.Path, nil, times{})
+}
+
+// wholeListing is for a suite that names all its tests, with no lines to say where.
+func wholeListing(suite *model.Suite, path string) *input.Listing {
+	return &input.Listing{Suite: *suite, Origins: slices.Repeat([]input.Place{{Path: path}}, len(suite.Tests)), Complete: true}
+}
+
+func (ld loader) loadFolder(folder string, hints table.Hints) (*input.Listing, error) {
+	whole := input.Place{Path: folder}
+	reports, err := report.ReadFolder(ld.ctx, folder, func(*input.File) bool { return true }, ld.Progress)
+	if err := cmp.Or(hints.CheckNone(), err); err != nil {
+		return nil, whole.Wrap(err)
+	}
+	if len(reports) == 0 {
+		return nil, whole.Errorf("no coverage.py, LCOV, JaCoCo or Cobertura reports in this folder")
+	}
+	l, err := ld.loadReports(folder, reports)
+	return l, whole.Wrap(err)
+}
+
+// loadReports makes a suite of the reports in a file or a folder.
+func (ld loader) loadReports(path string, reports []*report.Report) (*input.Listing, error) {
+	coverage, err := report.Merge(reports)
+	switch {
+	case err != nil:
+		return nil, err
+	case coverage != nil:
+		coverage.Name = suiteName(path)
+		err := ld.addTimes(&coverage.Listing, path, coverage.Aliases, times{reports: reports})
+		return &coverage.Listing, cmp.Or(err, coverage.CheckPlausible())
+	case !ld.CoverageOptional:
+		return nil, input.Place{Path: path}.Errorf(
+			"JUnit XML holds times but no coverage; give it with --history, or with --times beside a coverage report")
+	}
+	suite, err := report.AsSuite(path, reports)
+	if err != nil {
+		return nil, err
+	}
+	suite.Name = suiteName(path)
+	l := wholeListing(suite, path)
+	return l, ld.addTimes(l, path, nil, times{})
+}
+
+// suiteName names a suite after its file or folder. NAMECoverage.dat gives NAME, and .coverage its folder's name.
+func suiteName(path string) string {
+	name := filepath.Base(path)
+	if stem, ok := input.CutSuffix(name, coverageSuffix); ok && stem != "" {
+		return stem
+	}
+	if !isFolder(path) {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+		if name != "" {
+			return name
+		}
+		path = filepath.Dir(path)
+	}
+	absolute, _ := filepath.Abs(path)
+	return filepath.Base(cmp.Or(absolute, path))
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// ReadCoveragePy returns the lines that each pytest node id covers in a coverage.py database, with no times.
+// Unlike Load it trusts the tracer, and returns an empty suite if no test covers anything.
+func ReadCoveragePy(ctx context.Context, path string) (*model.Suite, error) {
+	return input.Read(ctx, path, nil, report.ReadCoveragePy)
 }

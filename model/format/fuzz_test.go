@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"frontload/model"
+	"frontload/model/format/internal/input"
 )
 
 // checkOutcome wants a one-line error, or a suite that keeps every promise of model.Suite.
@@ -19,7 +20,7 @@ func checkOutcome(t *testing.T, s *model.Suite, err error) {
 	}
 	covered := make([]bool, len(s.Requirements))
 	for _, test := range s.Tests {
-		if checkID(test.ID) != nil || test.Seconds < 0 || math.IsNaN(test.Seconds) || math.IsInf(test.Seconds, 0) ||
+		if input.CheckID(test.ID) != nil || test.Seconds < 0 || math.IsNaN(test.Seconds) || math.IsInf(test.Seconds, 0) ||
 			len(slices.Compact(slices.Sorted(slices.Values(test.Covers)))) != len(test.Covers) {
 			t.Fatalf("bad test %+v", test)
 		}
@@ -32,8 +33,13 @@ func checkOutcome(t *testing.T, s *model.Suite, err error) {
 	}
 }
 
-func addFiles(f *testing.F, paths ...string) {
+// addFiles seeds a fuzz test with the files that match a pattern.
+func addFiles(f *testing.F, pattern string) {
 	f.Helper()
+	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		f.Fatalf("no file matches %s", pattern)
+	}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -48,13 +54,21 @@ func FuzzSuite(f *testing.F) {
 	f.Add("Title\ntest;time;r1;r2;total\na;1,5;x;;1\nTotal;1,5;1;0;1\n")
 	f.Add(",r1,r2\na,1,0\n")
 	f.Add("1 2 3\n\n2\n")
+	f.Add("Fault/Test,T1,T2\ntime,1,2\nF1,1,0\n")
+	f.Add("1 0 1 +\n0 1 1 -\n")
+	f.Add("id,suite,test,file,line,status,ms\n1,s,a,a.c,1,hit,2\n2,s,b,a.c,2,miss,3\n,,Total,,,,5\n")
 	f.Add("TN:a\nSF:a.c\nDA:1,1\nend_of_record\nTN:b\nSF:a.c\nDA:2,1\nend_of_record\n")
-	addFiles(f, "testdata/suite-v1.json")
+	addFiles(f, "testdata/suite-v*.json")
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"suite.csv", "suite.txt"} {
 			s, _, err := Load(t.Context(), writeAt(t, filepath.Join(folder, name), text), Options{})
 			checkOutcome(t, s, err)
+			// With no need of coverage, there are more ways to read a table.
+			s, _, err = Load(t.Context(), filepath.Join(folder, name), Options{CoverageOptional: true})
+			if err != nil || len(s.Requirements) > 0 {
+				checkOutcome(t, s, err)
+			}
 		}
 	})
 }
@@ -78,5 +92,39 @@ func FuzzTimes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s, _, err := Load(t.Context(), suite, Options{Times: []string{writeAt(t, times, text)}})
 		checkOutcome(t, s, err)
+	})
+}
+
+func FuzzColumns(f *testing.F) {
+	f.Add("a=test,2=list,c=ms", "a,b,c\nt,1 2,3\n")
+	f.Add("1=requirement,3=ignore", ",a,b\nr,1,0\n")
+	f.Add("1=test,2=time", "a,1,0,1\nb,2,1,1\n")
+	path := filepath.Join(f.TempDir(), "suite.csv")
+	f.Fuzz(func(t *testing.T, columns, text string) {
+		s, _, err := Load(t.Context(), writeAt(t, path, text), Options{Columns: []string{columns}})
+		checkOutcome(t, s, err)
+	})
+}
+
+func FuzzHistory(f *testing.F) {
+	f.Add(`<testsuite name="pytest" timestamp="2027-01-02T10:00:00" time="3"><testcase classname="a" name="b" time="1">` +
+		`<failure/></testcase><testcase classname="a" name="b"/><testcase name="c" file="c.test.js"/></testsuite>`)
+	path := filepath.Join(f.TempDir(), "junit.xml")
+	known := &model.Suite{Tests: []model.Test{{ID: "a.py::b"}, {ID: "c.test.js"}}}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, suite := range []*model.Suite{known, nil} {
+			h, err := ReadHistory(t.Context(), writeAt(t, path, text), suite)
+			if err != nil {
+				refused(t, err, `^\S.*: .`)
+				continue
+			}
+			unseen := h.Suite.Index()
+			for _, result := range h.Runs[0].Results {
+				if _, ok := unseen[result.ID]; !ok || !(result.Seconds >= 0) {
+					t.Fatalf("bad result %+v", result)
+				}
+				delete(unseen, result.ID)
+			}
+		}
 	})
 }

@@ -2,61 +2,53 @@ package format
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"frontload/model"
+	"frontload/model/format/internal/input"
 )
 
 // ReadOrder reads test ids, one a line. The order may leave tests out.
-func ReadOrder(path string, suite *model.Suite) (order model.Order, err error) {
-	err = withInput(context.Background(), path, nil, func(in *source) error {
-		text, err := in.readAll()
+func ReadOrder(path string, suite *model.Suite) (model.Order, error) {
+	return input.Read(context.Background(), path, nil, func(f *input.File) (order model.Order, err error) {
+		text, err := f.ReadAll()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		index, seenOn := testIndex(suite.Index()), make([]int, len(suite.Tests))
-		for i, id := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
-			test, ok := index.find(id)
+		if err := input.CheckMerged(f.At(1), text); err != nil {
+			return nil, err
+		}
+		lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
+		index, lineOf := input.TestIndex(suite.Index()), make([]int, len(suite.Tests))
+		for i, id := range lines {
+			// Spaces round an id are dropped only if no test has them.
+			test, ok := index.Find(id)
 			if !ok {
 				id = strings.TrimSpace(id)
-				test, ok = index.find(id)
+				test, ok = index.Find(id)
 			}
 			switch {
 			case id == "":
 			case !ok:
-				return unknownTest(id, in.at(i+1))
-			case seenOn[test] > 0:
-				return listedTwice(id, in.at(seenOn[test]), in.at(i+1))
+				return nil, unknownTest(id, f.At(i+1))
+			case lineOf[test] > 0:
+				return nil, input.ListedTwice(id, f.At(lineOf[test]), f.At(i+1))
 			default:
-				order, seenOn[test] = append(order, test), i+1
+				order = append(order, test)
+				lineOf[test] = i + 1
 			}
 		}
 		if len(order) == 0 {
-			return in.at(0).errorf("no test is listed")
+			return nil, errors.New("no test is listed")
 		}
-		return nil
+		return order, nil
 	})
-	return order, err
 }
 
-// A testIndex finds the test that another file names.
-type testIndex map[string]int32
-
-// find lets é be one code point or two, since macOS writes it one way and most else the other.
-func (index testIndex) find(id string) (test int32, ok bool) {
-	if test, ok = index[id]; !ok {
-		if test, ok = index[norm.NFC.String(id)]; !ok {
-			test, ok = index[norm.NFD.String(id)]
-		}
-	}
-	return test, ok
-}
-
-func unknownTest(id string, origin place) error {
-	return origin.errorf("the suite has no test %s", quote(id))
+func unknownTest(id string, origin input.Place) error {
+	return origin.Errorf("the suite has no test %s", input.Quote(id))
 }
 
 // WriteOrder writes test ids, one a line.

@@ -26,12 +26,12 @@ func TestOrderFiles(t *testing.T) {
 func TestFaultFiles(t *testing.T) {
 	s := modeltest.New([]float64{1, 1, 1}, []int{1}, []int{2}, []int{3})
 	for _, text := range []string{"Test\tFault\nt3\tf1\nt3\tf2\nt2\tf2\n", "test,f1,f2\nt2,,x\nt3,x,x\n"} {
-		faults, err := ReadFaults(write(t, "faults.txt", text), s)
+		faults, _, err := LoadFaults(t.Context(), write(t, "faults.txt", text), s, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		equal(t, faults.Gains(model.Identity(3)), []int32{0, 1, 1})
 	}
-	_, err := ReadFaults(write(t, "faults.csv", "t1,f1\nt9,f1\n"), s)
+	_, _, err := LoadFaults(t.Context(), write(t, "faults.csv", "t1,f1\nt9,f1\n"), s, nil)
 	refused(t, err, `:2: the suite has no test "t9"`)
 }

@@ -55,7 +55,8 @@ func (s Store[T]) Load() (T, error) {
 	if err != nil {
 		return none, err
 	}
-	if version := versionOf(text); version > float64(s.Version) {
+	version := versionOf(text)
+	if version > float64(s.Version) {
 		return none, fmt.Errorf("%s: this cache file is version %v, from a newer frontload", path, version)
 	}
 	if err := json.Unmarshal(text, &value); err != nil {

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-	"pgregory.net/rapid"
 
 	"frontload/model"
 	"frontload/model/modeltest"
@@ -169,7 +168,6 @@ func TestBadTables(t *testing.T) {
 		{"test,time,r1\na,1,1\na,2,0\n", "", `suite.csv:3: the test "a" is listed twice`},
 		{"test,r1,r2\na,1,1\na,1,0\n", "", `suite.csv:3: the test "a" is listed twice`},
 		{"test,Dauer,r1\na,12,1\n", "", `suite.csv:2: "12" under "Dauer" should be 1 or x`},
-		{"requirement,t1,t2\nr1,1,0\n", "", `suite.csv:1: .*transpose`},
 		{"test,time\na,1\n", "", `suite.csv:1: .*--times`},
 		{"test,line,time\na,1,5\na,2,6\n", "", `suite.csv:3: the test "a" has the time "6" here but "5" on line 2`},
 		{"test,requirements\na,r1 r2\nb,r2\n", "", `suite.csv:2: "r1 r2" looks like a list`},
@@ -228,7 +226,7 @@ func manyPairs() (text, want string) {
 	var b strings.Builder
 	var tests []string
 	covered := map[string][]string{}
-	for b.Len() < 4*blockSize {
+	for b.Len() < 1<<20 {
 		id, from := fmt.Sprint([]string{"", "t", "a long name, "}[rng.IntN(3)], rng.IntN(200)), rng.IntN(3000)
 		form := []string{"%d", "0%d", "%d0000", "r%d", "some/file.go:%d", "two\nlines %d"}[rng.IntN(6)]
 		if covered[id] == nil {
@@ -281,34 +279,10 @@ func TestProgressAndCancel(t *testing.T) {
 	}
 }
 
-func TestBlocksEndBetweenRows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		d := dialect{rapid.SampledFrom([]byte(", \t")).Draw(t, "separator"), '\n'}
-		text := rapid.StringOfN(rapid.SampledFrom([]rune("a,\"\" \t\n\n\r")), 0, 30, -1).Draw(t, "text") + "\n"
-		read := func(blocks ...string) (rows string) {
-			line := 1
-			for _, text := range blocks {
-				at, err := d.scan(block{slices.Grow([]byte(text), padding), line}, preamble{}, func(line int, cells [][]byte) error {
-					rows += fmt.Sprintf("%d%q ", line, cells)
-					return nil
-				})
-				if line += strings.Count(text, "\n"); err != nil {
-					return fmt.Sprint(rows, at, err)
-				}
-			}
-			return rows
-		}
-		cut := d.wholeRows([]byte(text[:rapid.IntRange(0, len(text)).Draw(t, "read")]))
-		if parts, whole := read(text[:cut], text[cut:]), read(text); parts != whole {
-			t.Fatalf("cut at %d gives %s, not %s", cut, parts, whole)
-		}
-	})
-}
-
 func TestPublishedSuites(t *testing.T) {
 	for name, want := range map[string][2]int{"gelations/RPCoverage.dat": {79, 221}, "fast/grep-branch.txt": {809, 1802}} {
 		s, notes := load(t, modeltest.Data(t, name))
 		equal(t, [2]int{len(s.Tests), len(s.Requirements)}, want)
-		equal(t, notes, nil)
+		equal(t, strings.Contains(notes[0], "read as"), true)
 	}
 }

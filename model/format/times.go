@@ -1,89 +1,16 @@
 package format
 
 import (
-	"cmp"
-	"context"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
-	"frontload/model"
+	"frontload/model/format/internal/input"
+	"frontload/model/format/report"
+	"frontload/model/format/table"
 )
-
-// A timing is one test's time, how it was written, and where it was read.
-type timing struct {
-	id, text string
-	seconds  float64
-	origin   place
-}
-
-// addTimes gives the tests their times, from the files and folders in paths or else from those found with the suite.
-func (d *draft) addTimes(ctx context.Context, paths []string) error {
-	if len(paths) > 0 {
-		d.cases = nil
-	} else {
-		paths = d.timeFiles
-	}
-	var listed []timing
-	for _, path := range paths {
-		timings, cases, err := d.readTimes(ctx, path)
-		if err != nil {
-			return err
-		}
-		if len(timings)+len(cases) == 0 {
-			return place{path: path}.errorf("no times; expected JUnit XML, or a table of test and time")
-		}
-		if listed, d.cases = append(listed, timings...), append(d.cases, cases...); len(listed) > 0 && len(d.cases) > 0 {
-			return place{path: path}.errorf("times come from tables or from JUnit XML, not from both")
-		}
-	}
-	if len(listed) > 0 {
-		return d.applyTimeTable(listed, strings.Join(paths, ", "))
-	}
-	if len(d.cases) > 0 {
-		return d.applyJUnit()
-	}
-	return nil
-}
-
-// readTimes reads a time table or a JUnit report. Of a folder it reads the JUnit reports, or failing those the tables.
-func (d *draft) readTimes(ctx context.Context, path string) (listed []timing, cases []junitCase, err error) {
-	files := []string{path}
-	if isFolder(path) {
-		if files, err = listFolder(path); err != nil {
-			return nil, nil, err
-		}
-		reports, err := readReports(ctx, path, files, isJUnit, nil)
-		for _, r := range reports {
-			cases = append(cases, r.cases...)
-		}
-		if err != nil || len(cases) > 0 {
-			return nil, cases, err
-		}
-		files = slices.DeleteFunc(files, func(file string) bool {
-			_, dat := cutSuffix(file, timeSuffix)
-			return !dat && !slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(file)))
-		})
-	}
-	for _, file := range files {
-		err := withInput(ctx, file, nil, func(in *source) error {
-			if !isXML(in) {
-				timings, err := d.readTimeTable(in)
-				listed = append(listed, timings...)
-				return err
-			}
-			r, err := readJUnit(in)
-			cases = r.cases
-			return err
-		})
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	return listed, cases, nil
-}
 
 // The names of a pair of tables that belong together. The times are in milliseconds.
 const (
@@ -91,127 +18,149 @@ const (
 	timeSuffix     = "Time.dat"
 )
 
-// cutSuffix is strings.CutSuffix for a name in any letter case.
-func cutSuffix(name, suffix string) (string, bool) {
-	if n := len(name) - len(suffix); n >= 0 && strings.EqualFold(name[n:], suffix) {
-		return name[:n], true
-	}
-	return name, false
+// times are run times as they were read, from tables or from JUnit reports.
+type times struct {
+	timings []table.Timing
+	// tables lists the files of the timings, and notes says how each was read.
+	tables, notes []string
+	reports       []*report.Report
 }
 
-// findTimeTable lets NAMECoverage.dat find NAMETime.dat.
-func (d *draft) findTimeTable() {
-	folder, file := filepath.Split(d.path)
-	name, ok := cutSuffix(file, coverageSuffix)
-	if !ok {
-		return
-	}
-	if name != "" {
-		d.Name = name
-	}
-	entries, _ := os.ReadDir(filepath.Dir(d.path)) // a folder that cannot be listed offers no times
-	for _, e := range entries {
-		if e.Name() == name+timeSuffix || d.timeFiles == nil && strings.EqualFold(e.Name(), name+timeSuffix) {
-			d.timeFiles = []string{folder + e.Name()}
-		}
-	}
+func (t *times) add(more times) {
+	t.timings = append(t.timings, more.timings...)
+	t.tables = append(t.tables, more.tables...)
+	t.notes = append(t.notes, more.notes...)
+	t.reports = append(t.reports, more.reports...)
 }
 
-func (d *draft) readTimeTable(in *source) ([]timing, error) {
-	t, err := newTable(in)
-	if err != nil {
-		return nil, err
-	}
-	h := t.findHeader()
-	if h == nil {
-		h = cmp.Or(t.guessHeader(), newHeader(row{cells: []string{"test", "time"}}))
-	}
-	columns, usual := h.columns(timeColumn), second
-	if len(h.cells) == 2 && columns == nil && h.column(requirementColumn) < 0 {
-		columns = []int{1 - h.test}
-	}
-	if len(columns) == 0 || len(columns) > 1 && t.sep != ' ' {
-		return nil, t.at(h.line).errorf(`expected one column of times, headed "time", but found %d`, len(columns))
-	}
-	if strings.HasSuffix(in.path, timeSuffix) || slices.Contains(d.timeFiles, in.path) {
-		usual = millisecond
-	}
-	times := newTimeCells(t, h, columns[0], usual)
-	err = t.each(func(line int, cells [][]byte) error {
-		times.addRow(string(cell(cells, h.test)), cells, t.at(line))
-		return cmp.Or(checkWidth(cells, len(h.cells)), checkSize(len(times.rows), 0, 0))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return times.parse()
-}
-
-// timeCells gathers a column of times, since only the whole column shows what its commas mean.
-type timeCells struct {
-	// column holds the times and unitColumn their units. Either may be -1.
-	column, unitColumn int
-	unit               unit
-	rows               []timing
-}
-
-// newTimeCells is for times that are in the usual unit unless the table names another.
-func newTimeCells(t *table, h *header, column int, usual unit) *timeCells {
-	heading := cell(h.cells, column)
-	if t.sep == ' ' && cell(h.roles, column+1) == timeColumn { // as in: time (ms)
-		heading += h.cells[column+1]
-	}
-	return &timeCells{column: column, unitColumn: h.column(unitColumn), unit: headingUnit(heading, usual)}
-}
-
-func (c *timeCells) addRow(id string, cells [][]byte, origin place) {
-	c.add(id, string(cell(cells, c.column))+string(cell(cells, c.unitColumn)), origin)
-}
-
-func (c *timeCells) add(id, text string, origin place) {
-	c.rows = append(c.rows, timing{id: id, text: text, origin: origin})
-}
-
-func (c *timeCells) parse() (_ []timing, err error) {
-	mark := columnMark(c.rows)
-	for i, row := range c.rows {
-		if c.rows[i].seconds, err = parseSeconds(row.text, c.unit, mark); err != nil {
-			return nil, row.origin.wrap(err)
-		}
-	}
-	return c.rows, nil
-}
-
-// applyTimeTable puts the tests in the order of the table, which must list them all and may add more.
-func (d *draft) applyTimeTable(listed []timing, name string) error {
-	if err := d.adoptNames(listed); err != nil {
+// addTimes gives a suite the times that the user named, or else those that were found with it. aliases may be nil.
+func (ld loader) addTimes(l *input.Listing, path string, aliases *report.Aliases, found times) error {
+	if err := ld.check(l, path); err != nil {
 		return err
 	}
-	index, old, origins := testIndex(d.Index()), d.Tests, d.origins
-	d.Tests, d.origins, d.Untimed = make([]model.Test, 0, len(listed)), make([]place, 0, len(listed)), false
-	timed := make([]bool, len(old))
-	var sum float64
-	for _, row := range listed {
-		test := model.Test{ID: row.id}
-		if i, ok := index.find(row.id); ok {
-			test, timed[i] = old[i], true
-		} else if isTotalLabel(row.id) && math.Abs(row.seconds-sum) <= sum/100 {
-			sum = 0
-			continue
+	if len(ld.Times) > 0 {
+		named, err := ld.readNamedTimes()
+		if err != nil {
+			return err
 		}
-		test.Seconds = row.seconds
-		sum += row.seconds
-		if err := d.addTest(test, row.origin); err != nil {
+		found = named
+	}
+	if len(found.timings) > 0 {
+		return applyTimings(l, aliases, found)
+	}
+	hints, err := table.ParseHints(ld.Columns, table.ForTimes)
+	if err != nil {
+		return err
+	}
+	if err := hints.CheckNone(); err != nil || !report.HasCases(found.reports) {
+		return err
+	}
+	return report.ApplyTimes(l, aliases, found.reports)
+}
+
+func applyTimings(l *input.Listing, aliases *report.Aliases, t times) error {
+	l.Notes = append(l.Notes, t.notes...)
+	if aliases != nil {
+		ids := make([]string, len(t.timings))
+		for i, timing := range t.timings {
+			ids[i] = timing.ID
+		}
+		if err := aliases.Adopt(l, ids); err != nil {
 			return err
 		}
 	}
-	if err := d.checkRepeats(); err != nil {
-		return err
-	}
-	if i := slices.Index(timed, false); i >= 0 {
-		return origins[i].errorf("the test %s has no time in %s", quote(old[i].ID), name)
-	}
-	return nil
+	return table.ApplyTimes(l, t.timings, strings.Join(t.tables, ", "))
 }
 
-func isTotalLabel(id string) bool { return id == "" || roleOf(id) == totalColumn }
+func (ld loader) readNamedTimes() (all times, err error) {
+	for _, path := range ld.Times {
+		read := ld.readTimeFile
+		if isFolder(path) {
+			read = ld.readTimeFolder
+		}
+		t, err := read(path)
+		if err != nil {
+			return all, err
+		}
+		if len(t.timings) == 0 && !report.HasCases(t.reports) {
+			return all, input.Place{Path: path}.Errorf("no times; expected JUnit XML, or a table of test and time")
+		}
+		all.add(t)
+		if len(all.timings) > 0 && len(all.reports) > 0 {
+			return all, input.Place{Path: path}.Errorf("times come from tables or from JUnit XML, not from both")
+		}
+	}
+	return all, nil
+}
+
+// readTimeFolder reads a folder's JUnit reports or, failing those, its tables.
+func (ld loader) readTimeFolder(folder string) (all times, err error) {
+	reports, err := report.ReadFolder(ld.ctx, folder, report.IsJUnit, nil)
+	if err != nil || report.HasCases(reports) {
+		return times{reports: reports}, err
+	}
+	files, err := report.List(folder)
+	if err != nil {
+		return all, err
+	}
+	for _, file := range files {
+		_, isTimeTable := input.CutSuffix(file, timeSuffix)
+		if !isTimeTable && !slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(file))) {
+			continue
+		}
+		t, err := ld.readTimeFile(file)
+		if err != nil {
+			return all, err
+		}
+		all.add(t)
+	}
+	return all, nil
+}
+
+// readTimeFile reads a time table or a JUnit report.
+func (ld loader) readTimeFile(path string) (times, error) {
+	// The capital tells RPTime.dat from runtime.dat.
+	if strings.HasSuffix(path, timeSuffix) {
+		return ld.readTimes(path, time.Millisecond)
+	}
+	return ld.readTimes(path, time.Second)
+}
+
+func (ld loader) readTimes(path string, usualUnit time.Duration) (times, error) {
+	hints, err := table.ParseHints(ld.Columns, table.ForTimes)
+	if err != nil {
+		return times{}, err
+	}
+	return input.Read(ld.ctx, path, nil, func(f *input.File) (times, error) {
+		if report.IsXML(f) {
+			r, err := report.Read(f)
+			return times{reports: []*report.Report{r}}, err
+		}
+		timings, note, err := table.ReadTimes(f, hints, usualUnit)
+		return times{timings: timings, tables: []string{path}, notes: []string{note}}, err
+	})
+}
+
+// readTimesBeside lets NAMECoverage.dat find NAMETime.dat, in any letter case.
+func (ld loader) readTimesBeside(path string) (times, error) {
+	folder, file := filepath.Split(path)
+	name, ok := input.CutSuffix(file, coverageSuffix)
+	if !ok {
+		return times{}, nil
+	}
+	found := ""
+	entries, _ := os.ReadDir(filepath.Dir(path)) // a folder that cannot be listed offers no times
+	for _, e := range entries {
+		if e.Name() == name+timeSuffix || found == "" && strings.EqualFold(e.Name(), name+timeSuffix) {
+			found = folder + e.Name()
+		}
+	}
+	if found == "" {
+		return times{}, nil
+	}
+	t, err := ld.readTimes(found, time.Millisecond)
+	if err == nil && len(t.timings) == 0 {
+		err = input.Place{Path: found}.Errorf("no times; expected a table of test and time")
+	}
+	return t, err
+}

@@ -9,25 +9,29 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"frontload/model/format/internal/input"
 )
 
 // WriteFile replaces the file at path with what write writes, all at once: on any failure the
 // old file stays whole. It keeps that file's permissions and follows symbolic links.
 // A device or a pipe is written to directly.
 func WriteFile(path string, write func(io.Writer) error) error {
-	return place{path: path}.wrap(writeFile(path, write))
+	return input.Place{Path: path}.Wrap(writeFile(path, write))
 }
 
 func writeFile(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return replace(path, nil, write)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	// The shell may have sent a stream to a file, which must not be swapped from under it.
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-		if info, err := stream.Stat(); err == nil && os.SameFile(old, info) {
+		info, err := stream.Stat()
+		if err == nil && os.SameFile(old, info) {
 			return buffered(stream, write)
 		}
 	}
@@ -46,13 +50,7 @@ func writeFile(path string, write func(io.Writer) error) error {
 
 // replace writes a new file beside the one that path leads to, and renames it. old is nil if there is none.
 func replace(path string, old fs.FileInfo, write func(io.Writer) error) error {
-	// Links are followed one by one, since the last may lead to a file that does not exist yet.
-	for target, err := os.Readlink(path); err == nil; target, err = os.Readlink(path) {
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
-			target = folder + target
-		}
-		path = target
-	}
+	path = followLinks(path)
 	folder, _ := filepath.Split(path)
 	f, err := os.OpenFile(folder+".frontload-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -66,6 +64,21 @@ func replace(path string, old fs.FileInfo, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(f.Name(), path)
+}
+
+// followLinks follows symbolic links one by one, since the last may lead to a file that does not exist yet.
+func followLinks(path string) string {
+	for {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path
+		}
+		if !filepath.IsAbs(target) {
+			folder, _ := filepath.Split(path)
+			target = folder + target
+		}
+		path = target
+	}
 }
 
 func buffered(f *os.File, write func(io.Writer) error) error {

@@ -95,22 +95,16 @@ func (m *meter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// CheckMerged refuses text in which version control has left a merge conflict.
-func CheckMerged(path string, text []byte) error {
-	const start = "<<<<<<< "
-	offset := 0
-	if !bytes.HasPrefix(text, []byte(start)) {
-		offset = bytes.Index(text, []byte("\n"+start)) + 1
-		if offset == 0 {
-			return nil
-		}
+// CheckMerged refuses text, which starts at the given place, if version control has left a merge conflict in it.
+func CheckMerged(start Place, text []byte) error {
+	marker := []byte("<<<<<<< ")
+	offset := bytes.Index(text, marker)
+	if offset < 0 || offset > 0 && text[offset-1] != '\n' {
+		return nil
 	}
-	document := Document{Path: path, Text: text}
-	return document.At(offset).Wrap(ErrConflict)
+	start.Line += bytes.Count(text[:offset], []byte("\n"))
+	return start.Errorf("a merge conflict starts here; resolve it, or take either side's file and write it again")
 }
-
-// ErrConflict is the error of a file that holds the markers of a merge conflict.
-var ErrConflict = errors.New("a merge conflict starts here; resolve it, or take either side's file and write it again")
 
 // CutSuffix is strings.CutSuffix for a file name in any letter case.
 func CutSuffix(name, suffix string) (string, bool) {

@@ -29,6 +29,15 @@ type Listing struct {
 	model.Suite
 	// Origins says where each test was first named.
 	Origins []Place
+	// Complete says that the input names even the tests that cover nothing.
+	Complete bool
+	// Notes are one-line remarks on how the input was read.
+	Notes []string
+}
+
+// Notef adds a note.
+func (l *Listing) Notef(format string, args ...any) {
+	l.Notes = append(l.Notes, fmt.Sprintf(format, args...))
 }
 
 // Add appends a test.
@@ -74,7 +83,13 @@ func (l *Listing) Check(path string) error {
 		return Place{Path: path}.Errorf("no tests, so nothing is covered")
 	case len(l.Requirements) == 0:
 		return l.Origins[0].Errorf("nothing is covered, by this test or any other")
-	case math.IsInf(l.Seconds()*float64(len(l.Requirements)), 0):
+	}
+	return l.CheckTimes(path)
+}
+
+// CheckTimes refuses times so large that scores would overflow.
+func (l *Listing) CheckTimes(path string) error {
+	if math.IsInf(l.Seconds()*float64(len(l.Requirements)+len(l.Tests)), 0) {
 		return Place{Path: path}.Errorf("the times are too large to add up")
 	}
 	return nil

@@ -1,0 +1,238 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"frontload/model/format/internal/input"
+)
+
+// readPairs reads a table with a row for each test and requirement.
+func (t *table) readPairs(h *header) (*input.Listing, error) {
+	if err := t.choosePairColumns(h); err != nil {
+		return nil, err
+	}
+	var readers []*pairReader
+	l, err := t.gather(func(g *gatherer) rowFunc {
+		r := t.newPairReader(h, g)
+		readers = append(readers, r)
+		if len(h.columns) == 2 && len(r.requirements) == 1 && !r.isList {
+			return r.readPlainRow
+		}
+		return r.readRow
+	})
+	if err != nil {
+		return nil, err
+	}
+	l.Notes = append(l.Notes, t.describe("pairs", h))
+	footer := dropFooter(l)
+	// changes returns what all the cores saw of one column, in the table's order.
+	changes := func(c *column) (all []Timing) {
+		for _, r := range readers {
+			for _, w := range r.watchers {
+				if w.column == c.index {
+					all = append(all, w.changes...)
+				}
+			}
+		}
+		slices.SortFunc(all, func(a, b Timing) int { return cmp.Compare(a.Origin.Line, b.Origin.Line) })
+		return slices.DeleteFunc(all, func(change Timing) bool { return slices.Contains(footer, change.ID) })
+	}
+	for _, c := range h.with(perTestRole, constantRole) {
+		if err := t.checkIgnorable(c, changes(c)); err != nil {
+			return nil, err
+		}
+	}
+	if times := h.with(timeRole); len(times) > 0 {
+		return l, t.applyTimeColumn(l, changes(times[0]), newTimeReader(h))
+	}
+	return l, nil
+}
+
+// A pairReader reads rows of pairs on one core.
+type pairReader struct {
+	table              *table
+	gatherer           *gatherer
+	width              int
+	tests              idJoiner
+	requirements, hits []*column
+	isList             bool
+	joined             []byte
+	watchers           []*watcher
+}
+
+func (t *table) newPairReader(h *header, g *gatherer) *pairReader {
+	r := &pairReader{
+		table:        t,
+		gatherer:     g,
+		width:        len(h.columns),
+		tests:        idJoiner{columns: h.with(testRole)},
+		requirements: append(h.with(requirementRole), h.with(listRole)...),
+		hits:         h.with(hitsRole),
+		isList:       h.has(listRole),
+	}
+	for _, c := range h.with(timeRole, perTestRole, constantRole) {
+		w := &watcher{timeReader: timeReader{column: c.index, unitColumn: -1}, last: map[string]string{}}
+		if c.role == timeRole {
+			w.timeReader = *newTimeReader(h)
+		}
+		r.watchers = append(r.watchers, w)
+	}
+	return r
+}
+
+// readPlainRow is readRow for the usual table of two columns, which may have a billion rows.
+func (r *pairReader) readPlainRow(line int, cells [][]byte) error {
+	if len(cells) > 2 {
+		return checkWidth(cells, 2)
+	}
+	requirementColumn := r.requirements[0].index
+	r.gatherer.test(cell(cells, 1-requirementColumn), line)
+	if requirement := cell(cells, requirementColumn); len(requirement) > 0 {
+		r.gatherer.cover(requirement)
+	}
+	return nil
+}
+
+func (r *pairReader) readRow(line int, cells [][]byte) error {
+	if len(cells) > r.width {
+		return checkWidth(cells, r.width)
+	}
+	id := r.tests.id(cells)
+	if len(id) == 0 && r.isEmpty(cells) {
+		return nil // a totals row with no label
+	}
+	r.gatherer.test(id, line)
+	for _, w := range r.watchers {
+		w.see(id, cells, r.table.At(line))
+	}
+	for _, c := range r.hits {
+		hit, ok := r.table.parseHits(cell(cells, c.index))
+		if !ok {
+			return fmt.Errorf("%s under %s is not a count, a mark such as x, or a word such as killed or survived; %s",
+				input.Quote(cells[c.index]), c, r.table.hints.advice(c, "ignore"))
+		}
+		if !hit {
+			return nil
+		}
+	}
+	if !r.isEmpty(cells) {
+		r.cover(cells)
+	}
+	return nil
+}
+
+// isEmpty reports whether a row names no requirement.
+func (r *pairReader) isEmpty(cells [][]byte) bool {
+	for _, c := range r.requirements {
+		if len(cell(cells, c.index)) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// cover adds a row's requirement, whose columns are joined as in file:line.
+func (r *pairReader) cover(cells [][]byte) {
+	last := len(r.requirements) - 1
+	prefix := r.joined[:0]
+	for _, c := range r.requirements[:last] {
+		prefix = append(append(prefix, cell(cells, c.index)...), ':')
+	}
+	name := cell(cells, r.requirements[last].index)
+	if !r.isList {
+		r.joined = append(prefix, name...) //nolint:gocritic // prefix is the start of r.joined
+		r.gatherer.cover(r.joined)
+		return
+	}
+	for _, item := range listItems(string(name)) {
+		r.gatherer.cover(append(prefix, item...))
+	}
+}
+
+// listItems splits a cell such as "r1 r2", "a; b" or "[1, 2]". Spaces separate only where nothing else does.
+func listItems(text string) (items []string) {
+	separators := ",;|\n"
+	if !strings.ContainsAny(text, separators) {
+		separators = " "
+	}
+	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		item = strings.Trim(item, "[]{}'\" \r")
+		if item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// A watcher follows a column that should have one value for each test, as times do.
+type watcher struct {
+	timeReader
+	// changes holds each row in which a test's value is not the one that it last had. Empty cells do not count.
+	changes []Timing
+	last    map[string]string
+	// The previous row spares most rows a look in the map.
+	previousID, previousValue []byte
+}
+
+func (w *watcher) see(id []byte, cells [][]byte, origin input.Place) {
+	value := cell(cells, w.column)
+	if len(value) == 0 || bytes.Equal(id, w.previousID) && bytes.Equal(value, w.previousValue) {
+		return
+	}
+	w.previousID = append(w.previousID[:0], id...)
+	w.previousValue = append(w.previousValue[:0], value...)
+	if w.last[string(id)] != string(value) {
+		change := w.timing(string(id), cells, origin)
+		w.last[change.ID] = string(value)
+		w.changes = append(w.changes, change)
+	}
+}
+
+// checkIgnorable refuses a column whose values show that ignoring it could change the result.
+func (t *table) checkIgnorable(c *column, changes []Timing) error {
+	firstOf := map[string]Timing{}
+	for _, change := range changes {
+		first, seen := firstOf[change.ID]
+		switch {
+		case seen && first.Text != change.Text:
+			return change.Origin.Errorf("the test %s has %s under %s here but %s on line %d, so that column may matter; %s",
+				input.Quote(change.ID), input.Quote(change.Text), c, input.Quote(first.Text), first.Origin.Line,
+				t.hints.advice(c, "test", "requirement", "hits", "ignore"))
+		case c.role == constantRole && change.Text != changes[0].Text:
+			return change.Origin.Wrap(t.unknownColumn(c))
+		case !seen:
+			firstOf[change.ID] = change
+		}
+	}
+	return nil
+}
+
+// applyTimeColumn takes the times from a column beside the pairs. A test's time may be on one of its rows or on all.
+func (t *table) applyTimeColumn(l *input.Listing, changes []Timing, reader *timeReader) error {
+	if err := t.parseTimes(changes, reader); err != nil {
+		return err
+	}
+	var timings []Timing
+	firstOf := map[string]Timing{}
+	for _, change := range changes {
+		first, seen := firstOf[change.ID]
+		if !seen {
+			firstOf[change.ID] = change
+			timings = append(timings, change)
+		} else if first.Seconds != change.Seconds {
+			return change.Origin.Errorf("the test %s has the time %s here but %s on line %d",
+				input.Quote(change.ID), input.Quote(change.Text), input.Quote(first.Text), first.Origin.Line)
+		}
+	}
+	// A summary that covers nothing is a test only if its time does not sum up the others.
+	for i, test := range slices.Backward(l.Tests) {
+		if _, timed := firstOf[test.ID]; timed && len(test.Covers) == 0 && isSummaryLabel(test.ID) {
+			l.Tests, l.Origins = slices.Delete(l.Tests, i, i+1), slices.Delete(l.Origins, i, i+1)
+		}
+	}
+	return ApplyTimes(l, timings, t.Path)
+}
