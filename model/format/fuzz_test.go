@@ -33,12 +33,16 @@ func checkOutcome(t *testing.T, s *model.Suite, err error) {
 	}
 }
 
-// addFiles seeds a fuzz test with the files that match a pattern.
-func addFiles(f *testing.F, pattern string) {
+// addFiles seeds a fuzz test with the files that match the patterns.
+func addFiles(f *testing.F, patterns ...string) {
 	f.Helper()
-	paths, _ := filepath.Glob(pattern)
-	if len(paths) == 0 {
-		f.Fatalf("no file matches %s", pattern)
+	var paths []string
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(pattern)
+		paths = append(paths, matches...)
+	}
+	if len(paths) < len(patterns) {
+		f.Fatalf("too few files match %q", patterns)
 	}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
