@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"frontload/engine/project/collect/gocover"
+	"frontload/engine/project/collect/measure"
+	"frontload/engine/project/collect/pycover"
 	"frontload/engine/project/gotest"
 )
 
@@ -23,6 +26,8 @@ type Kind struct {
 	TestFiles []string
 	// JoinFlags adds a second list of the runner's flags to a first.
 	JoinFlags func(first, second []string) []string
+	// Measure measures the tests for collect.
+	Measure measure.Func
 }
 
 // Kinds lists the runners. In a folder that holds several kinds of project, the first wins.
@@ -31,6 +36,7 @@ var Kinds = []*Kind{
 		Name: Go, Command: "go test",
 		Markers:   []string{"go.mod", "go.work"},
 		JoinFlags: gotest.JoinFlags,
+		Measure:   gocover.Measure,
 	},
 	{
 		Name: Pytest, Command: "pytest",
@@ -39,6 +45,7 @@ var Kinds = []*Kind{
 		},
 		TestFiles: []string{"test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py"},
 		JoinFlags: func(first, second []string) []string { return slices.Concat(first, second) },
+		Measure:   pycover.Measure,
 	},
 }
 

@@ -14,7 +14,12 @@ import (
 	"frontload/model/format/internal/input"
 )
 
-const suiteVersion = 1
+// A suite file has one of two layouts. Version 1, in this file, is a flat list that holds any suite.
+// Version 2, in collected.go, is what collect writes: it is divided by file, so that git can merge it.
+const (
+	flatVersion      = 1
+	collectedVersion = 2
+)
 
 type suiteHead struct {
 	Version int            `json:"version"`
@@ -30,7 +35,8 @@ type suiteFile struct {
 	Tests        []suiteTest        `json:"tests"`
 }
 
-// A requirementGroup is neighbouring requirements of one file. Each list has an entry for every one, or is left out.
+// A requirementGroup is neighbouring requirements of one file.
+// Each list has an entry for every one, or is left out.
 type requirementGroup struct {
 	File  string   `json:"file,omitempty"`
 	Names []string `json:"names,omitempty"`
@@ -46,18 +52,19 @@ type suiteTest struct {
 	Covers []byte `json:"covers,omitempty"`
 }
 
-// WriteSuite writes a suite file, as WriteFile does.
+// WriteSuite writes a version 1 suite file, as WriteFile does.
 func WriteSuite(path string, s *model.Suite) error {
 	return WriteFile(path, func(w io.Writer) error { return EncodeSuite(w, s) })
 }
 
-// EncodeSuite writes the text of a suite file, with a line for each test and each source file.
+// EncodeSuite writes the text of a version 1 suite file, with a line for each test and each source file.
+// It keeps the order of the tests and requirements, and leaves out what only version 2 knows of a project.
 func EncodeSuite(w io.Writer, s *model.Suite) error {
 	tests := make([]suiteTest, len(s.Tests))
 	for i, t := range s.Tests {
 		tests[i] = suiteTest{t.ID, t.Seconds, t.Note, packCovers(t.Covers)}
 	}
-	head, err := json.Marshal(suiteHead{suiteVersion, s.Name, s.Unit, s.Untimed, s.Project})
+	head, err := json.Marshal(suiteHead{flatVersion, s.Name, s.Unit, s.Untimed, s.Project})
 	if err != nil {
 		return err
 	}
@@ -89,7 +96,9 @@ func groupRequirements(requirements []model.Requirement) (groups []requirementGr
 			groups = append(groups, requirementGroup{File: r.File})
 		}
 		g := &groups[len(groups)-1]
-		g.Names, g.Lines, g.Ends = append(g.Names, r.Name), append(g.Lines, r.Line), append(g.Ends, r.EndLine)
+		g.Names = append(g.Names, r.Name)
+		g.Lines = append(g.Lines, r.Line)
+		g.Ends = append(g.Ends, r.EndLine)
 	}
 	for i := range groups {
 		g := &groups[i]
@@ -119,7 +128,8 @@ func packCovers(covers []int32) (packed []byte) {
 	return packed
 }
 
-// eachStretch visits the stretches of covered requirements. It reports whether packed is whole and stays within them.
+// eachStretch visits the stretches of covered requirements.
+// It reports whether packed is whole and stays within them.
 func eachStretch(packed []byte, requirements int, visit func(from, to int32)) (ok bool) {
 	for at, covered := 0, false; len(packed) > 0 || covered; covered = !covered {
 		n, size := binary.Uvarint(packed)
@@ -136,8 +146,11 @@ func eachStretch(packed []byte, requirements int, visit func(from, to int32)) (o
 
 // ParseSuite reads the text of a suite file. name stands for its path in errors.
 func ParseSuite(name string, text []byte) (*model.Suite, error) {
+	if versionOf(text) > flatVersion {
+		return parseCollected(name, text)
+	}
 	var file suiteFile
-	if err := decodeJSON(name, text, "suite file", suiteVersion, &file); err != nil {
+	if err := decodeJSON(name, text, "suite file", flatVersion, &file); err != nil {
 		return nil, err
 	}
 	l := &input.Listing{Suite: model.Suite{Name: file.Name, Unit: file.Unit, Untimed: file.Untimed, Project: file.Project}}
@@ -184,7 +197,10 @@ func addGroup(s *model.Suite, g requirementGroup) error {
 		g.Ends = g.Lines
 	}
 	n := max(len(g.Names), len(g.Lines))
-	if len(g.Names) != n && g.Names != nil || len(g.Lines) != n && g.Lines != nil || len(g.Ends) != n && g.Ends != nil {
+	namesFit := g.Names == nil || len(g.Names) == n
+	linesFit := g.Lines == nil || len(g.Lines) == n
+	endsFit := g.Ends == nil || len(g.Ends) == n
+	if !namesFit || !linesFit || !endsFit {
 		return fmt.Errorf("the lists of requirements in %s differ in length", input.Quote(g.File))
 	}
 	for i := range n {

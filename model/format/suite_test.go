@@ -54,7 +54,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 func TestBadSuiteFiles(t *testing.T) {
 	const start = `{"requirements":[{"names":["r"]}],"tests":[` + "\n"
 	for text, want := range map[string]string{
-		`{"new":[1],` + "\n" + `"version":2}`:              `s.json:2: this suite file is version 2, from a newer frontload`,
+		`{"new":[1],` + "\n" + `"version":3}`:              `s.json:2: this suite file is version 3, from a newer frontload`,
 		start + `{"id":"a","covers":"AAI="}]}`:             `s.json:2: the coverage of the test "a" is damaged`,
 		start + `{"id":"a","covers":"AA=="}]}`:             `s.json:2: .*damaged`,
 		start + `{"id":"a","seconds":-1}]}`:                `s.json:2: .*negative`,

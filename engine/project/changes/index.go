@@ -95,8 +95,9 @@ func (x *index) testsIn(f *file, collected span) (found []int32) {
 
 // isMeasured reports whether coverage shows which tests run a file's functions. It does not for test code.
 func (x *index) isMeasured(f *file) bool {
-	isTestCode := isGoTest(f.path) || isConftest(f.path) || len(x.tests[x.collectedName(f)]) > 0
-	return !isTestCode && len(x.suite.Requirements) > 0
+	name := x.collectedName(f)
+	isTestCode := isGoTest(name) || isConftest(name) || isPytestFile(name) || len(x.tests[name]) > 0
+	return len(x.requirements[name]) > 0 || !isTestCode && len(x.suite.Requirements) > 0
 }
 
 // testsLoading returns the tests that need no import to load one of the files: those of its

@@ -151,3 +151,23 @@ func appendChangedRuns(hunks []hunk, u *diff.Hunk) []hunk {
 	}
 	return hunks
 }
+
+// CollectedLines returns, for each line of a file as it is now, the number that it had when the suite
+// kept its hashes, and whether it has been edited since. An edited line has the number of the one
+// that it replaced, or of the line before it.
+func CollectedLines(hashes, text []byte) (numbers []int32, edited []bool) {
+	now := hashLines(text)
+	var undone []hunk
+	edited = make([]bool, len(now)/hashSize)
+	for _, h := range compare(hashes, now) {
+		undone = append(undone, hunk{then: h.now, now: h.then})
+		for line := h.now.from; line < h.now.to; line++ {
+			edited[line] = true
+		}
+	}
+	numbers = make([]int32, len(edited))
+	for i := range numbers {
+		numbers[i] = lineAfter(int32(i+1), undone)
+	}
+	return numbers, edited
+}

@@ -248,9 +248,12 @@ func (t *tracer) traceData(m *impact, f *file) {
 	}
 
 	// No test is seen to open what a child process reads, or what is read before the first test.
-	if !isOpened && !strings.HasSuffix(f.path, "/") && !t.tree.isBuildInput(f.path) {
+	if !strings.HasSuffix(f.path, "/") && !t.tree.isBuildInput(f.path) {
 		name := path.Base(f.path)
 		for _, user := range t.code {
+			if isOpened && !t.isMeasured(user) {
+				continue // other tests that write the same name mean files of their own
+			}
 			for _, offset := range t.search(user, name) {
 				if namesFile(user, offset, f.path) {
 					search.addMention(user, offset, name)

@@ -20,24 +20,28 @@ type Tree struct {
 	// python says that it is a pytest project, and otherwise it is one of Go.
 	python bool
 	files  map[string]*file
+	// own lists what Read found: the project's code and settings, and the files that its code embeds.
+	own []string
 }
 
 func newTree(root, runner string) *Tree {
 	return &Tree{root: root, python: runner == "pytest", files: map[string]*file{}}
 }
 
-// Read reads the project in root: all its code and settings, the files that its code embeds, and the named files.
-func Read(ctx context.Context, root, runner string, named []string) *Tree {
+// Read reads the project in root: its code and settings, and the files that its code embeds.
+func Read(ctx context.Context, root, runner string) *Tree {
 	t := newTree(root, runner)
-	t.read(append(t.buildInputs(t.folders(ctx)), named...))
-	t.read(t.embedded())
+	t.own = t.buildInputs(t.folders(ctx))
+	t.read(t.own)
+	t.own = append(t.own, t.embedded()...)
+	t.read(t.own)
 	return t
 }
 
-// Hashes returns what a suite keeps of the project's code and settings, of the files that
-// its code embeds, and of the named files. Files that do not exist are left out.
-func (t *Tree) Hashes(ctx context.Context, named []string) map[string][]byte {
-	names := slices.Concat(t.buildInputs(t.folders(ctx)), t.embedded(), named)
+// Hashes returns what a suite keeps of the files that Read found, and of the named ones.
+// Files that do not exist are left out.
+func (t *Tree) Hashes(named []string) map[string][]byte {
+	names := slices.Concat(t.own, named)
 	t.read(names)
 	hashes := make(map[string][]byte, len(names))
 	for _, name := range names {

@@ -1,0 +1,256 @@
+// Package pycover measures the tests of a pytest project, with a plugin of its own.
+//
+// The tests run twice, each time in one session: traced in their original order, and then plainly
+// in reverse. That shows those which depend on their place, and gives times without first-use costs.
+package pycover
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"frontload/engine/project/collect/measure"
+	"frontload/engine/project/pytest"
+	"frontload/engine/project/runner"
+	"frontload/model"
+)
+
+// A measurement is one collect of a pytest project.
+type measurement struct {
+	launcher
+	findings measure.Findings
+	// listed has the tests in their original order, and byID has the same.
+	listed []*listedTest
+	byID   map[string]*listedTest
+	// files holds the collection of each file, by path, and startup is the seconds before any.
+	files   map[string]*event
+	startup float64
+	// testFiles are not code to cover: every test is alone in covering itself.
+	testFiles map[string]bool
+	// numbers caches the numbers of the requirements, by file and line. Zero is none, so each is one too high.
+	numbers map[string][]int32
+}
+
+type listedTest struct {
+	*measure.Test
+	unit string
+	// first is its status in the traced run, and fixtures are the shared ones that it used there.
+	first    runner.Status
+	fixtures []*fixture
+	// ownSeconds leaves out shared fixtures.
+	ownSeconds float64
+}
+
+// A fixture is one set-up of a fixture that tests share.
+type fixture struct {
+	covers       []int32
+	opens        []string
+	seconds      float64
+	users, total int
+}
+
+// Measure implements measure.Func.
+func Measure(ctx context.Context, request *measure.Request) (*measure.Findings, error) {
+	program, err := pytest.Find(request.Root)
+	if err != nil {
+		return nil, err
+	}
+	m := &measurement{
+		launcher: launcher{request, program},
+		byID:     map[string]*listedTest{}, files: map[string]*event{},
+		testFiles: map[string]bool{}, numbers: map[string][]int32{},
+	}
+	childLog := filepath.Join(m.Scratch, "children")
+	if err := errors.Join(os.CopyFS(m.pluginFolder(), plugin), os.WriteFile(childLog, nil, 0o600)); err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	err = m.trace(ctx, childLog)
+	if err != nil {
+		m.findings.Problems = append(m.findings.Problems, measure.Problem{Name: "pytest", Path: ".", Output: err.Error()})
+		return &m.findings, ctx.Err()
+	}
+	m.judge(ctx, began)
+	m.divideIntoUnits()
+	return &m.findings, ctx.Err()
+}
+
+// trace lists the tests, and measures the coverage of those that need it.
+func (m *measurement) trace(ctx context.Context, childLog string) error {
+	j := job{ChildLog: childLog, targets: m.Targets}
+	known := map[string]*measure.Test{}
+	for _, unit := range m.Known {
+		for _, test := range unit.Tests {
+			known[test.ID] = test
+		}
+	}
+	j.Known = unneeded(known)
+
+	began, isMeasuring := time.Now(), false
+	var fixtures map[int]*fixture
+	fixtureNumbered := func(number int) *fixture {
+		if fixtures[number] == nil {
+			fixtures[number] = &fixture{}
+		}
+		return fixtures[number]
+	}
+	return m.run(ctx, j, func(e *event) {
+		switch e.Kind {
+		case "started":
+			fixtures = map[int]*fixture{} // each process has numbers of its own
+			if !isMeasuring {
+				m.startup = time.Since(began).Seconds()
+			}
+		case "ready":
+			if !isMeasuring && len(e.IDs) > 0 {
+				m.Progress.Begin(measure.Measuring, len(e.IDs))
+			}
+			isMeasuring = true
+		case "fixture":
+			f := fixtureNumbered(e.Number)
+			f.covers, f.opens, f.seconds, f.total = m.numberLines(e.Covers), e.Opens, e.Seconds, e.Users
+		case "test":
+			test := m.byID[e.ID]
+			test.first, test.ownSeconds = e.Status, e.Seconds
+			m.Progress.Advance(1)
+			if test.Need < measure.Coverage && (test.Need == measure.Nothing || test.Expects(e.Status)) {
+				return // it ran for another's sake, or fails as it did
+			}
+			test.Covers, test.Opens, test.Measured = m.numberLines(e.Covers), e.Opens, true
+			for _, number := range e.Fixtures {
+				fixtureNumbered(number).users++
+				test.fixtures = append(test.fixtures, fixtures[number])
+			}
+		default:
+			if !isMeasuring {
+				m.noteListing(e, known)
+			}
+		}
+	})
+}
+
+// unneeded returns the known tests that need not run, neither for their own sake nor for another's.
+func unneeded(known map[string]*measure.Test) (ids []string) {
+	needed := map[string]bool{}
+	for id, test := range known {
+		if test.Need != measure.Nothing {
+			needed[id] = true
+			for _, other := range test.Needs {
+				needed[other] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(known)), func(id string) bool { return needed[id] })
+}
+
+func (m *measurement) noteListing(e *event, known map[string]*measure.Test) {
+	switch e.Kind {
+	case "file":
+		m.files[m.relative(e.Path)] = e
+		m.Progress.Advance(1)
+	case "error":
+		file, _, _ := strings.Cut(e.ID, "::")
+		m.findings.Problems = append(m.findings.Problems, measure.Problem{Name: e.ID, Path: file, Output: e.Output})
+	case "shared":
+		// pytest itself lists the folders that it collects from.
+		m.findings.Shared = slices.DeleteFunc(e.Opens, func(name string) bool { return strings.HasSuffix(name, "/") })
+	case "listed":
+		test := &listedTest{Test: known[e.ID], unit: m.relative(e.Path)}
+		if test.Test == nil {
+			test.Test = &measure.Test{ID: e.ID, Need: measure.Everything}
+		}
+		test.File, test.Lines = m.relative(e.File), e.Lines
+		if !filepath.IsLocal(test.File) || strings.Contains(test.File, "site-packages/") {
+			test.File, test.Lines = test.unit, [2]int32{1, 1} // it is inherited from a library
+		}
+		if e.IsFunction {
+			m.testFiles[test.File], m.testFiles[test.unit] = true, true
+		}
+		m.listed, m.byID[e.ID] = append(m.listed, test), test
+	}
+}
+
+// relative returns a path as the suite stores it.
+func (m *measurement) relative(file string) string {
+	root := m.Root
+	if resolved, err := filepath.EvalSymlinks(root); err == nil && !strings.HasPrefix(file, root) {
+		root = resolved
+	}
+	if rel, err := filepath.Rel(root, file); err == nil {
+		file = rel
+	}
+	return filepath.ToSlash(file)
+}
+
+func (m *measurement) numberLines(covers map[string][]int32) (numbers []int32) {
+	for file, lines := range covers {
+		name := path.Base(file)
+		if m.testFiles[file] || name == "conftest.py" || strings.HasPrefix(name, "test_") && m.Known[file] != nil {
+			continue
+		}
+		cached := m.numbers[file]
+		for _, line := range lines {
+			if missing := int(line) + 1 - len(cached); missing > 0 {
+				cached = append(cached, make([]int32, missing)...)
+			}
+			if cached[line] == 0 {
+				cached[line] = 1 + m.Blocks.Number(model.Requirement{File: file, Line: line, EndLine: line})
+			}
+			numbers = append(numbers, cached[line]-1)
+		}
+		m.numbers[file] = cached
+	}
+	return numbers
+}
+
+// divideIntoUnits completes each measured test with what it shares with others, and files it under its unit.
+func (m *measurement) divideIntoUnits() {
+	units := map[string]*measure.Unit{}
+	for _, test := range m.listed {
+		collection := m.files[test.unit]
+		if collection == nil {
+			collection = &event{}
+		}
+		if test.Measured {
+			test.complete(collection)
+		}
+		unit := units[test.unit]
+		if unit == nil {
+			unit = &measure.Unit{Path: test.unit, Startup: measure.Round(m.startup + collection.Seconds)}
+			if file, _, ok := strings.Cut(test.ID, "::"); ok {
+				unit.Prefix = file + "::"
+			}
+			if was := m.Known[unit.Path]; was != nil {
+				unit.Startup = was.Startup
+			}
+			units[unit.Path] = unit
+			m.findings.Units = append(m.findings.Units, unit)
+		}
+		if !strings.HasPrefix(test.ID, unit.Prefix) {
+			unit.Prefix = "" // a plugin names its tests otherwise
+		}
+		unit.Tests = append(unit.Tests, test.Test)
+	}
+}
+
+// complete adds what a test's fixtures and the collection of its file have used. It bears an equal
+// share of each fixture's set-up and tear-down, so that the times add up to the suite's.
+func (t *listedTest) complete(collection *event) {
+	t.Traits &^= model.Stale
+	t.Opens = slices.Concat(t.Opens, collection.Opens)
+	seconds := t.ownSeconds
+	for _, f := range t.fixtures {
+		t.Covers = append(t.Covers, f.covers...)
+		t.Opens = append(t.Opens, f.opens...)
+		seconds += f.seconds / float64(max(f.users, f.total))
+	}
+	if t.Need == measure.Everything {
+		t.Seconds = seconds
+	}
+}
