@@ -34,9 +34,9 @@ type collectedHead struct {
 // An entry is a file, a unit of tests, or both. One that has only a Part is a divider.
 type entry struct {
 	entryHead
-	Hashes   []byte      `json:"hashes,omitzero"`
-	Tests    []entryTest `json:"tests,omitempty"`
-	Coverage []*record   `json:"coverage,omitempty"`
+	Hashes   []byte            `json:"hashes,omitzero"`
+	Tests    []entryTest       `json:"tests,omitempty"`
+	Coverage []*coverageRecord `json:"coverage,omitempty"`
 }
 
 type entryHead struct {
@@ -63,8 +63,8 @@ type entryTest struct {
 // traitNames has a name for each bit of a model.Trait, the lowest first.
 var traitNames = []string{"failed", "skipped", "fails_alone", "fails_repeated", "stale"}
 
-// A record says what the tests of one unit cover of one file.
-type record struct {
+// A coverageRecord says what the tests of one unit cover of one file.
+type coverageRecord struct {
 	// Unit and File are paths. Either is left out where it is that of the entry that holds the record.
 	Unit string `json:"unit,omitempty"`
 	File string `json:"file,omitempty"`
@@ -84,15 +84,15 @@ type record struct {
 
 type recordKey struct{ unit, file string }
 
-func (r *record) keyIn(holder *entry) recordKey {
+func (r *coverageRecord) keyIn(holder *entry) recordKey {
 	return recordKey{cmp.Or(r.Unit, holder.Path), cmp.Or(r.File, holder.Path)}
 }
 
-func (r *record) hasSameContents(other *record) bool {
+func (r *coverageRecord) hasSameContents(other *coverageRecord) bool {
 	return slices.Equal(r.Blocks, other.Blocks) && slices.Equal(r.Covers, other.Covers) && slices.Equal(r.Opens, other.Opens)
 }
 
-// stamps holds the halves of record.Stamp, by path.
+// stamps holds the halves of coverageRecord.Stamp, by path.
 type stamps struct{ tests, text map[string]string }
 
 const halfStamp = 8
@@ -118,7 +118,7 @@ func (s stamps) of(key recordKey) string { return s.tests[key.unit] + s.text[key
 
 // A choice is the record that holds for a unit and a file.
 type choice struct {
-	*record
+	*coverageRecord
 	// isCurrent says that it was measured on the file's present text. After a merge there may be no such record.
 	isCurrent bool
 	// isDisputed says that a merge has brought another, as good and different.
@@ -136,7 +136,7 @@ func chooseRecords(entries []*entry, s stamps) map[recordKey]choice {
 			if !s.fitsTests(r, key) || s.text[key.file] == "" {
 				continue
 			}
-			candidate := choice{record: r, isCurrent: r.Stamp[halfStamp:] == s.text[key.file]}
+			candidate := choice{coverageRecord: r, isCurrent: r.Stamp[halfStamp:] == s.text[key.file]}
 			best, exists := chosen[key]
 			switch {
 			case !exists || candidate.isCurrent && !best.isCurrent:
@@ -144,7 +144,7 @@ func chooseRecords(entries []*entry, s stamps) map[recordKey]choice {
 			case candidate.isCurrent != best.isCurrent:
 			case r.Revision > best.Revision:
 				best = candidate
-			case r.Revision == best.Revision && !r.hasSameContents(best.record):
+			case r.Revision == best.Revision && !r.hasSameContents(best.coverageRecord):
 				best.isDisputed = true
 			}
 			chosen[key] = best
@@ -153,7 +153,7 @@ func chooseRecords(entries []*entry, s stamps) map[recordKey]choice {
 	return chosen
 }
 
-func (s stamps) fitsTests(r *record, key recordKey) bool {
+func (s stamps) fitsTests(r *coverageRecord, key recordKey) bool {
 	return len(r.Stamp) == 2*halfStamp && r.Stamp[:halfStamp] == s.tests[key.unit]
 }
 
@@ -211,7 +211,7 @@ func (v *varints) next(most int) int {
 	return int(n)
 }
 
-// eachCoveringTest reads record.Covers, for a unit of so many tests. It reports whether that is whole.
+// eachCoveringTest reads coverageRecord.Covers, for a unit of so many tests. It reports whether that is whole.
 // list numbers the distinct packed lists, in the order of their first use.
 func eachCoveringTest(covers []byte, tests int, visit func(test, list int, packed []byte)) (ok bool) {
 	reader := varints{rest: covers}

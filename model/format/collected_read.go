@@ -56,7 +56,7 @@ func (f *collectedFile) suite(name string, text []byte) (*model.Suite, error) {
 			return nil, doc.At(offset).Errorf("%s has two entries, the first on line %d", input.Quote(e.Path), first.Line)
 		}
 		r.places[e.Path] = doc.At(offset)
-		e.Coverage = slices.DeleteFunc(e.Coverage, func(r *record) bool { return r == nil })
+		e.Coverage = slices.DeleteFunc(e.Coverage, func(r *coverageRecord) bool { return r == nil })
 		entries = append(entries, e)
 	}
 	slices.SortFunc(entries, func(a, b *entry) int { return ComparePaths(a.Path, b.Path) })
@@ -90,7 +90,7 @@ func (r *collectedReader) addEntry(e *entry, s stamps) error {
 	}
 	// A merge of two edits to one unit's tests leaves a list that neither side measured.
 	var unitTraits model.Trait
-	if slices.ContainsFunc(e.Coverage, func(r *record) bool { return r.Unit == "" && !s.fitsTests(r, r.keyIn(e)) }) {
+	if slices.ContainsFunc(e.Coverage, func(r *coverageRecord) bool { return r.Unit == "" && !s.fitsTests(r, r.keyIn(e)) }) {
 		unitTraits = model.Stale
 	}
 	r.units[e.Path] = unitRange{len(r.Tests), len(e.Tests)}

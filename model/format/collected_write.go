@@ -153,8 +153,8 @@ func entriesOf(s *model.Suite) []*entry {
 }
 
 // recordsOf returns the contents of a suite's records.
-func recordsOf(s *model.Suite) map[recordKey]*record {
-	records, index := map[recordKey]*record{}, s.Index()
+func recordsOf(s *model.Suite) map[recordKey]*coverageRecord {
+	records, index := map[recordKey]*coverageRecord{}, s.Index()
 	type position struct {
 		unit string
 		test int32
@@ -186,7 +186,7 @@ func recordsOf(s *model.Suite) map[recordKey]*record {
 		}
 		for key, tests := range openers {
 			if records[key] == nil {
-				records[key] = &record{}
+				records[key] = &coverageRecord{}
 			}
 			records[key].Opens = packCovers(tests)
 		}
@@ -194,7 +194,7 @@ func recordsOf(s *model.Suite) map[recordKey]*record {
 	return records
 }
 
-func packRecord(s *model.Suite, lists []coverageList) *record {
+func packRecord(s *model.Suite, lists []coverageList) *coverageRecord {
 	var used []int32
 	for _, list := range lists {
 		used = append(used, list.requirements...)
@@ -206,7 +206,7 @@ func packRecord(s *model.Suite, lists []coverageList) *record {
 		blocks[i] = extentOf(s.Requirements[requirement])
 	}
 
-	r, numberOf, nextTest := &record{Blocks: packBlocks(blocks)}, map[string]int{}, 0
+	r, numberOf, nextTest := &coverageRecord{Blocks: packBlocks(blocks)}, map[string]int{}, 0
 	for _, list := range lists {
 		local, at := make([]int32, len(list.requirements)), 0
 		for i, requirement := range list.requirements {
@@ -230,7 +230,7 @@ func packRecord(s *model.Suite, lists []coverageList) *record {
 
 // fileRecords gives the entries their coverage. An entry that is otherwise as it was keeps its old
 // records. Wherever those do not give the wanted coverage, a new record goes into an entry that has changed.
-func fileRecords(entries, old []*entry, wanted map[recordKey]*record) {
+func fileRecords(entries, old []*entry, wanted map[recordKey]*coverageRecord) {
 	byPath, changed := map[string]*entry{}, map[string]*entry{}
 	for _, e := range entries {
 		byPath[e.Path], changed[e.Path] = e, e
@@ -249,7 +249,7 @@ func fileRecords(entries, old []*entry, wanted map[recordKey]*record) {
 	s := stampsOf(entries)
 	for _, e := range entries {
 		// An entry whose own records are void comes from a merge, and is rewritten.
-		if slices.ContainsFunc(e.Coverage, func(r *record) bool { return r.Unit == "" && !s.fitsTests(r, r.keyIn(e)) }) {
+		if slices.ContainsFunc(e.Coverage, func(r *coverageRecord) bool { return r.Unit == "" && !s.fitsTests(r, r.keyIn(e)) }) {
 			e.Coverage, changed[e.Path] = nil, e
 		}
 		for _, r := range e.Coverage {
@@ -264,7 +264,7 @@ func fileRecords(entries, old []*entry, wanted map[recordKey]*record) {
 	kept := chooseRecords(entries, s)
 	for key := range kept {
 		if wanted[key] == nil {
-			wanted[key] = &record{} // to say that the unit no longer uses the file
+			wanted[key] = &coverageRecord{} // to say that the unit no longer uses the file
 		}
 	}
 	compareKeys := func(a, b recordKey) int { return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.file, b.file)) }
@@ -281,7 +281,7 @@ func fileRecords(entries, old []*entry, wanted map[recordKey]*record) {
 		if key.file != holder.Path {
 			r.File = key.file
 		}
-		holder.Coverage = slices.DeleteFunc(holder.Coverage, func(other *record) bool { return other.keyIn(holder) == key })
+		holder.Coverage = slices.DeleteFunc(holder.Coverage, func(other *coverageRecord) bool { return other.keyIn(holder) == key })
 		holder.Coverage = append(holder.Coverage, r)
 	}
 }

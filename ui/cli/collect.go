@@ -1,15 +1,18 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"frontload/engine"
+	"frontload/engine/project/collect"
+	"frontload/engine/project/collect/measure"
 	"frontload/model/format"
 	"frontload/ui/theme"
 )
@@ -46,6 +49,7 @@ func (f *projectFlags) read(cmd *cobra.Command, args []string) (opt projectOptio
 type collectFlags struct {
 	projectFlags
 	runner string
+	fresh  bool
 }
 
 func collectCommand() *cobra.Command {
@@ -54,7 +58,8 @@ func collectCommand() *cobra.Command {
 		Use:   "collect [PACKAGES | PATHS] [-- RUNNER FLAGS]",
 		Short: "Measure the Go or pytest project in this folder",
 		Long: "Collect measures what each test covers and how long it takes, into " + format.SuiteFile + ".\n" +
-			"Flags after -- go to go test or pytest, and run uses them again.",
+			"After the first time it measures only the tests that are new, or that an edit has touched.\n" +
+			"Flags after -- go to go test or pytest. They are stored, for run and for the next collect.",
 		Example: `  frontload collect
   frontload collect ./server/... -- -tags integration -short
   frontload collect tests/unit -- -m "not slow"`,
@@ -62,12 +67,62 @@ func collectCommand() *cobra.Command {
 	}
 	f.declare(cmd, "2m")
 	cmd.Flags().StringVar(&f.runner, "runner", "", "`go` or pytest, for a folder that holds both")
+	cmd.Flags().BoolVar(&f.fresh, "fresh", false, "start again: keep no measurement, package, path or flag")
 	return cmd
 }
 
 func (f *collectFlags) run(cmd *cobra.Command, args []string) error {
-	_, err := f.read(cmd, args)
-	return cmp.Or(err, errors.New("collect is being rebuilt"))
+	opt, err := f.read(cmd, args)
+	if err != nil {
+		return err
+	}
+	began, meter := time.Now(), startCollectMeter(cmd)
+	result, err := collect.Run(cmd.Context(), ".", collect.Options{
+		Runner: f.runner, Targets: opt.Targets, Flags: opt.Flags, Timeout: opt.Timeout, Fresh: f.fresh,
+		Progress: meter.set,
+	})
+	meter.stop()
+	var broken []string
+	for _, p := range result.Problems {
+		broken = append(broken, p.Name)
+		fmt.Fprintln(cmd.ErrOrStderr(), themeOf(cmd).Finish(failureLines(p.Name, "", p.Output)))
+	}
+	if _, unwritten := errors.AsType[*collect.WriteError](err); unwritten || len(broken) > 0 && err != nil {
+		return failed(err)
+	}
+	if err != nil {
+		return err
+	}
+	sayCollected(cmd, result, time.Since(began))
+	if len(broken) > 0 {
+		return failed(fmt.Errorf("%s failed outside any test; the rest is written", measure.Few(broken)))
+	}
+	return nil
+}
+
+func sayCollected(cmd *cobra.Command, result *collect.Result, took time.Duration) {
+	for _, note := range result.Notes {
+		say(cmd, "%s", note)
+	}
+	for _, test := range result.Suite.Tests {
+		if test.Note != "" {
+			say(cmd, "%s: %s (kept)", test.ID, test.Note)
+		}
+	}
+	say(cmd, "%s", describe(result.Suite))
+	measured, kept := len(result.Measured), len(result.Suite.Tests)-len(result.Measured)
+	if kept > 0 && measured > 0 {
+		say(cmd, "measured %s, and kept the other %s", theme.Plural(measured, "new or touched test"), theme.Count(kept))
+	}
+	name := result.Path
+	if here, err := os.Getwd(); err == nil {
+		name, _ = filepath.Rel(here, name) // the file is in this folder or above it
+	}
+	if result.Changed {
+		say(cmd, "wrote %s in %s: frontload explores it, and frontload run runs the tests", name, theme.Seconds(took.Seconds()))
+	} else {
+		say(cmd, "%s is up to date", name)
+	}
 }
 
 // failureLines draws a failure, with its output below.
