@@ -22,6 +22,8 @@ type Method struct {
 	Steps int
 	// Deterministic says that the seed makes no difference.
 	Deterministic bool
+	// AtomicSteps says that a step which is cut short leaves no trace at all.
+	AtomicSteps bool
 	// Check, if set, says at once whether New would refuse the settings.
 	Check func(p *model.Problem, s Settings) error
 	// New returns generation 0, which may have a best order already. It fails if
@@ -44,7 +46,7 @@ type Algorithm interface {
 }
 
 // An Adjuster takes new settings or pins mid-run and keeps its state. Other algorithms
-// are started again. Only p's Layout ever differs. When it does, Progress has been reset
+// are started again. Only p's Constraints ever differ. When they do, Progress has been reset
 // to the former best order, repaired. An error leaves the algorithm as it was.
 type Adjuster interface {
 	Adjust(p *model.Problem, s Settings) error
@@ -101,7 +103,7 @@ type Progress struct {
 	// EvaluationLimit, if not zero, is the count at which the step under way should end. The search sets it
 	// before each step. Algorithms read it through EvaluationsLeft.
 	EvaluationLimit int64
-	// Floor, where Bounded is set, is a loss that no order goes below, with or without pins.
+	// Floor, where Bounded is set, is a loss that no order which obeys the pins goes below.
 	// The ceiling is 1 - Floor.
 	Floor   float64
 	Bounded bool

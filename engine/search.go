@@ -113,7 +113,7 @@ func (s *Search) Run(ctx context.Context, watchers ...func(*Search)) error {
 func (s *Search) Change(ctx context.Context, m *Method, p *model.Problem, settings Settings) error {
 	var best model.Order
 	if s.Progress().Best != nil {
-		best = p.Layout.Repaired(s.Progress().Best)
+		best = p.Constraints.Repaired(s.Progress().Best)
 	}
 	if adjust := s.adjustment(m, p); adjust != nil {
 		progress := s.Progress()
@@ -149,8 +149,7 @@ func (s *Search) adjustment(m *Method, p *model.Problem) func(*model.Problem, Se
 	if m != s.Method {
 		return nil
 	}
-	sameObjective := p.Coverage == s.Problem.Coverage && slices.Equal(p.Cost, s.Problem.Cost)
-	if adjuster, ok := s.Algorithm.(Adjuster); ok && sameObjective {
+	if adjuster, ok := s.Algorithm.(Adjuster); ok && p.SameObjective(s.Problem) {
 		return adjuster.Adjust
 	}
 	if rescorer, ok := s.Algorithm.(Rescorer); ok {
@@ -188,7 +187,7 @@ func (s *Search) Copy() *Search {
 func (s *Search) Order() model.Order {
 	best := slices.Clone(s.Progress().Best)
 	if best == nil {
-		best = s.Problem.Layout.Repaired(model.Identity(s.Problem.Tests()))
+		best = s.Problem.Constraints.Repaired(model.Identity(s.Problem.Tests()))
 	}
 	if s.Method.Finish != nil {
 		return s.Method.Finish(s.Problem, best)

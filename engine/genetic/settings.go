@@ -13,7 +13,7 @@ import (
 var Method = &engine.Method{
 	Name: "ga", Title: "Genetic algorithm", Meaning: "breeds a population of orders by selection, crossover and mutation",
 	Settings: []*engine.Setting{Selection, Crossover, Mutation, MutationRate, ChildDensity, Population, Elites, engine.Stagnancy},
-	New:      newGA,
+	New:      newGA, AtomicSteps: true,
 	Check: func(p *model.Problem, s engine.Settings) error {
 		_, err := newConfig(s, p.Tests())
 		return err

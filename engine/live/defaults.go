@@ -10,6 +10,6 @@ var version1Defaults = engine.Settings{
 	"selection": "TRU40", "crossover": "OX2", "mutation": "ISM", "mutation-rate": "0.33",
 	"child-density": "0.5", "population": "150", "elites": "1",
 	"alpha": "0.1", "alphas": "0,0.05,0.1,0.3,0.6,1",
-	"temperature": "3", "cooling": "0.96", "moves": "0",
+	"temperature": "3", "cooling": "0.96", "moves": "0", "start": "random",
 	"ascent": "steepest", "neighbours": "first",
 }

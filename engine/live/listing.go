@@ -15,15 +15,25 @@ type Listing struct {
 	// Covered and Ends hold, by position, the requirements covered and the seconds spent so far.
 	Covered []int32
 	Ends    []float64
+	// cleared holds, by position, the share of the objective that has been met so far.
+	cleared []float64
 }
 
 // NewListing works out an order, which it keeps.
 func NewListing(s *model.Suite, p *model.Problem, order model.Order) *Listing {
-	l := &Listing{Order: order, Loss: p.Loss(order), Position: make([]int32, len(order)), Covered: p.Gains(order), Ends: make([]float64, len(order))}
+	l := &Listing{
+		Order:    order,
+		Loss:     p.Loss(order),
+		Position: make([]int32, len(order)),
+		Covered:  p.Gains(order),
+		Ends:     make([]float64, len(order)),
+		cleared:  p.Cleared(order),
+	}
 	var covered int32
 	var elapsed float64
 	for i, t := range order {
-		covered, elapsed = covered+l.Covered[i], elapsed+s.Tests[t].Seconds
+		covered += l.Covered[i]
+		elapsed += s.Tests[t].Seconds
 		l.Position[t], l.Covered[i], l.Ends[i] = int32(i), covered, elapsed
 	}
 	return l
@@ -37,12 +47,13 @@ func (l *Listing) Gain(position int32) int32 {
 	return l.Covered[position] - l.Covered[position-1]
 }
 
-// Share returns the share of the requirements that the first tests cover.
+// Share returns the share of the requirements, by weight, that the first tests cover. Under risk it is
+// the share of the risk that they clear.
 func (l *Listing) Share(tests int) float64 {
 	if tests == 0 {
 		return 0
 	}
-	return float64(l.Covered[tests-1]) / float64(l.Covered[len(l.Covered)-1])
+	return l.cleared[tests-1]
 }
 
 // Within returns how many tests end within the given time.

@@ -11,74 +11,129 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/format"
 )
 
 const (
-	runVersion = 1
+	runVersion = 2
 	runKind    = "frontload run"
 )
 
-// A Saved is a run with everything that it needs, so that one file can be handed out.
+// A Saved is the branches of a live search with everything that they need, so that one file can be handed out.
 type Saved struct {
-	Run
-	Suite *model.Suite
-	// Faults may be nil.
-	Faults *model.Coverage
-	// Loss is what the run had reached, by which a replay can be checked.
+	Branches []Run
+	// Current is the index of the branch to show.
+	Current int
+	// Loss, if set, is what that branch had reached at its end, by which a replay can be checked.
 	Loss float64
+
+	// Run, Suite and Faults are for the explorer's former way to save and replay.
+	Run
+	Suite  *model.Suite
+	Faults *model.Coverage
+}
+
+// Save returns the snapshot's branches, each to its end.
+func (s *Snapshot) Save() *Saved {
+	saved := &Saved{Branches: s.Runs(), Current: s.Branch}
+	points := slices.Concat(s.History, s.Future)
+	end := points[len(points)-1]
+	if end.moment() == (moment{s.Run.Generation, len(s.Run.Changes)}) && end.Best > 0 {
+		saved.Loss = end.Best
+	}
+	return saved
+}
+
+// Plan returns the plan that holds at the end of the current branch.
+func (s *Saved) Plan() *plan.Plan { return s.Branches[s.Current].Setup().plan }
+
+// Matches reports whether a replay has reached what the run had, as far as the file says.
+func (s *Saved) Matches(replayed *Snapshot) bool {
+	loss := replayed.Save().Loss
+	return s.Loss == 0 || loss == 0 || !engine.Better(loss, s.Loss) && !engine.Better(s.Loss, loss)
 }
 
 type runFile struct {
-	Kind       string  `json:"kind"`
-	Version    int     `json:"version"`
-	Generation int     `json:"generation"`
-	Loss       float64 `json:"loss"`
+	Kind    string `json:"kind"`
+	Version int    `json:"version"`
+	// Version 1 has one branch, which is written here. It also lacks current and evidence.
+	branchRecord
+	Loss     float64         `json:"loss,omitempty"`
+	Branches []branchRecord  `json:"branches,omitempty"`
+	Current  int             `json:"current,omitempty"`
+	Evidence plan.Evidence   `json:"evidence,omitzero"`
+	Faults   [][]int32       `json:"faults,omitempty"`
+	Suite    json.RawMessage `json:"suite"`
+}
+
+type branchRecord struct {
+	Generation int `json:"generation,omitempty"`
+	ForkedAt   int `json:"forked_at,omitempty"`
 	// The first change is the start, and holds every setting. Each later one holds what differs.
-	Changes []changeRecord  `json:"changes"`
-	Faults  [][]int32       `json:"faults,omitempty"`
-	Suite   json.RawMessage `json:"suite"`
+	Changes []changeRecord `json:"changes,omitempty"`
 }
 
 type changeRecord struct {
-	Generation int               `json:"generation"`
-	Note       string            `json:"note,omitempty"`
-	Mark       string            `json:"mark,omitempty"`
-	Settings   map[string]string `json:"settings,omitempty"`
-	Pins       *format.Pins      `json:"pins,omitempty"`
-	Adopt      model.Order       `json:"adopt,omitempty"`
+	Generation         int               `json:"generation"`
+	Note               string            `json:"note,omitempty"`
+	Mark               string            `json:"mark,omitempty"`
+	Settings           map[string]string `json:"settings,omitempty"`
+	Pins               *format.Pins      `json:"pins,omitempty"`
+	Adopt              model.Order       `json:"adopt,omitempty"`
+	IgnoreDependencies bool              `json:"ignore_dependencies,omitempty"`
 }
 
 // Write saves the run.
 func (s *Saved) Write(path string) error {
+	if s.Branches == nil {
+		s.Branches = []Run{s.Run}
+	}
+	p := s.Plan()
 	var suite bytes.Buffer
-	if err := format.EncodeSuite(&suite, s.Suite); err != nil {
+	if err := format.EncodeSuite(&suite, p.Suite); err != nil {
 		return err
 	}
-	file := runFile{Kind: runKind, Version: runVersion, Generation: s.Generation, Loss: s.Loss, Suite: suite.Bytes()}
-	if s.Faults != nil {
-		file.Faults = s.Faults.Covers()
+	file := runFile{
+		Kind: runKind, Version: runVersion,
+		Loss: s.Loss, Current: s.Current, Evidence: p.Evidence, Suite: suite.Bytes(),
 	}
+	if p.Faults != nil {
+		file.Faults = p.Faults.Covers()
+	}
+	for _, run := range s.Branches {
+		file.Branches = append(file.Branches, recordOf(run))
+	}
+	return format.WriteFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
+}
+
+func recordOf(run Run) branchRecord {
+	branch := branchRecord{Generation: run.Generation, ForkedAt: run.ForkedAt}
 	var last Setup
-	for i, c := range slices.Concat([]Change{{Setup: s.Start}}, s.Changes) {
-		record := changeRecord{c.Generation, c.Note, c.Mark, map[string]string{}, nil, c.Adopt}
+	for i, c := range slices.Concat([]Change{{Setup: run.Start}}, run.Changes) {
+		record := changeRecord{
+			Generation: c.Generation, Note: c.Note, Mark: c.Mark,
+			Settings: map[string]string{}, Adopt: c.Adopt, IgnoreDependencies: c.ignoresDependencies,
+		}
 		for _, setting := range catalog.WithMetric() {
-			if value := c.Settings.Text(setting); i == 0 || value != last.Settings.Text(setting) {
+			value := c.Settings.Text(setting)
+			if i == 0 || value != last.Settings.Text(setting) {
 				record.Settings[setting.Name] = value
 			}
 		}
 		if !c.Pins.Equal(last.Pins) {
 			record.Pins = new(format.NewPins(c.Pins))
 		}
-		file.Changes, last = append(file.Changes, record), c.Setup
+		branch.Changes, last = append(branch.Changes, record), c.Setup
 	}
-	return format.WriteFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
+	return branch
 }
 
 // IsSaved reports whether path is a file that begins as a saved run does.
 func IsSaved(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return false // reading a pipe would use it up
 	}
 	f, err := os.Open(path)
@@ -99,22 +154,48 @@ func ReadSaved(path string) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Saved{Suite: suite, Loss: file.Loss, Run: Run{Generation: file.Generation}}
-	if s.Faults, err = faultsOf(file.Faults, len(suite.Tests)); err != nil {
+	saved, err := file.saved(suite)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	c := Change{Setup: Setup{Settings: version1Defaults}}
-	for i, record := range file.Changes {
-		if c, err = record.after(c, suite); err != nil {
-			return nil, fmt.Errorf("%s: change %d: %w", path, i, err)
+	saved.Run, saved.Suite, saved.Faults = saved.Branches[saved.Current], saved.Plan().Suite, saved.Plan().Faults
+	return saved, nil
+}
+
+func (f *runFile) saved(suite *model.Suite) (*Saved, error) {
+	if f.Branches == nil {
+		for i := range f.Changes {
+			f.Changes[i].IgnoreDependencies = true
 		}
-		s.Changes = append(s.Changes, c)
+		f.Branches = []branchRecord{f.branchRecord}
 	}
-	if len(s.Changes) == 0 {
-		return nil, fmt.Errorf("%s: the run has no start", path)
+	if len(f.Branches) > MostBranches {
+		return nil, fmt.Errorf("it has %d branches, and the most is %d", len(f.Branches), MostBranches)
 	}
-	s.Start, s.Changes = s.Changes[0].Setup, s.Changes[1:]
-	return s, nil
+	if f.Current < 0 || f.Current >= len(f.Branches) {
+		return nil, errors.New("its current branch does not exist")
+	}
+	faults, err := faultsOf(f.Faults, len(suite.Tests))
+	if err != nil {
+		return nil, err
+	}
+	// Every setup is derived from this plan, so that they share the work of making it.
+	base, err := plan.New(plan.Request{Suite: suite, Faults: faults, Evidence: f.Evidence})
+	if err != nil {
+		return nil, err
+	}
+	saved := &Saved{Current: f.Current, Loss: f.Loss}
+	for i, record := range f.Branches {
+		run, err := record.run(base)
+		if err != nil && len(f.Branches) > 1 {
+			err = fmt.Errorf("branch %d: %w", i+1, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		saved.Branches = append(saved.Branches, run)
+	}
+	return saved, nil
 }
 
 func faultsOf(finds [][]int32, tests int) (*model.Coverage, error) {
@@ -132,29 +213,47 @@ func faultsOf(finds [][]int32, tests int) (*model.Coverage, error) {
 	return model.NewCoverage(finds, int(slices.Max(all))+1), nil
 }
 
+func (b branchRecord) run(base *plan.Plan) (Run, error) {
+	if len(b.Changes) == 0 {
+		return Run{}, errors.New("the run has no start")
+	}
+	last := Change{Setup: setupOf(base)}
+	last.Settings = version1Defaults
+	var changes []Change
+	for i, record := range b.Changes {
+		c, err := record.after(last)
+		if err == nil && (c.Generation < last.Generation || c.Generation > b.Generation) {
+			err = fmt.Errorf("its generation, %d, is out of order", c.Generation)
+		}
+		if err != nil {
+			return Run{}, fmt.Errorf("change %d: %w", i, err)
+		}
+		changes, last = append(changes, c), c
+	}
+	return Run{Start: changes[0].Setup, Changes: changes[1:], Generation: b.Generation, ForkedAt: b.ForkedAt}, nil
+}
+
 // after returns the change that the record makes to the one before it.
-func (r changeRecord) after(last Change, suite *model.Suite) (Change, error) {
-	c := Change{r.Generation, r.Note, r.Mark, last.Setup, r.Adopt}
+func (r changeRecord) after(last Change) (Change, error) {
+	next := Setup{Settings: last.Settings, Pins: last.Pins, ignoresDependencies: r.IgnoreDependencies}
 	known := catalog.WithMetric()
 	for name, text := range r.Settings {
 		i := slices.IndexFunc(known, func(s *engine.Setting) bool { return s.Name == name })
 		if i < 0 {
-			return c, fmt.Errorf("there is no setting %q", name)
+			return Change{}, fmt.Errorf("there is no setting %q", name)
 		}
 		value, err := known[i].Parse(text)
 		if err != nil {
-			return c, err
+			return Change{}, err
 		}
-		c.Settings = c.Settings.With(known[i], value)
+		next.Settings = next.Settings.With(known[i], value)
 	}
 	if r.Pins != nil {
-		c.Pins = r.Pins.Model()
-		if _, _, err := c.Pins.Resolve(suite); err != nil {
-			return c, err
-		}
+		next.Pins = r.Pins.Model()
 	}
-	if c.Adopt != nil && !c.Adopt.Whole(len(suite.Tests)) {
-		return c, errors.New("its order does not hold each test once")
+	if r.Adopt != nil && !r.Adopt.Whole(len(last.plan.Suite.Tests)) {
+		return Change{}, errors.New("its order does not hold each test once")
 	}
-	return c, nil
+	setup, err := last.derive(next)
+	return Change{Generation: r.Generation, Note: r.Note, Mark: r.Mark, Setup: setup, Adopt: r.Adopt}, err
 }

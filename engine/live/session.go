@@ -1,30 +1,25 @@
-// Package live runs a search in the background while a person steers it.
+// Package live runs a search in the background while a person steers it, rewinds it and forks it.
 //
 //	caller                     session's goroutine
-//	Change, Pause, Step…  ───▶ queue, applied in order between steps
+//	Change, Step, Fork…   ───▶ a queue of commands, carried out in order between steps
 //	<-Snapshots           ◀─── immutable snapshots, the latest wins
 //
 // No call waits for the search, and the search never waits for the caller.
+//
+// An algorithm is seeded and reads no clock, so a run is its start and its changes. Everything here
+// rests on that: going to a generation, undo, a fork and a saved run all replay a run, from the
+// nearest checkpoint. The same commands give the same numbers however fast they come, so long as
+// the search is paused or has stopped when each is sent.
 package live
 
 import (
 	"context"
-	"math"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
-	"frontload/engine"
-	"frontload/engine/catalog"
-	"frontload/engine/genetic"
-	"frontload/model"
-)
-
-const (
-	// frame is the least time between snapshots of a running search.
-	frame = 45 * time.Millisecond
-	// patience is how long a step may keep a command waiting before it is abandoned.
-	patience = 8 * time.Millisecond
+	"frontload/engine/plan"
 )
 
 // A Session is a live search. Its methods may be called from any goroutine.
@@ -32,293 +27,316 @@ type Session struct {
 	// Snapshots holds the latest snapshot that has not been taken.
 	Snapshots Mailbox[*Snapshot]
 
-	mu      sync.Mutex
-	queue   []command
-	sent    int
-	abandon context.CancelFunc
-	ready   chan struct{}
-
-	// The rest belongs to the goroutine.
-	ctx, stepping context.Context
-	suite         *model.Suite
-	objective     *model.Problem
-	search        *engine.Search
-	// pending holds commands that wait for the steps asked for before them.
-	pending []command
-	run     Run
-	// script is the rest of a run that is being replayed, or nil.
-	script  *Run
-	shelved []Run
-	history history
-	log     []Entry
-	refused error
-
-	paused, inspecting bool
-	steps, applied     int
-	interval           time.Duration
-	due                time.Time
-	publisher
+	mu    sync.Mutex
+	queue queue
+	// setup is what holds once every command sent so far has been carried out.
+	setup Setup
+	// runs holds the branches as far as the callers can know them, and current is one of them.
+	runs       []Run
+	current    int
+	generation int
+	// done and undone are the stacks for undo and redo.
+	done, undone []*edit
+	inspecting   bool
+	interval     time.Duration
 }
 
-// A command runs on the session's goroutine. A plain one is a change that the next such change makes needless.
-type command struct {
-	do    func()
-	plain bool
+// Options say how a session begins.
+type Options struct {
+	// Speed is as for Pace.
+	Speed  int
+	Paused bool
 }
 
-// An Entry is a line in the log of changes.
-type Entry struct {
-	Generation int
-	Note       string
+// Open starts the search that a plan's settings name, and runs it until ctx ends.
+func Open(ctx context.Context, p *plan.Plan, options Options) *Session {
+	return Replay(ctx, &Saved{Branches: []Run{{Start: setupOf(p)}}}, options)
 }
 
-// Start replays run, which may have only a Start, and then searches on until ctx ends.
-// objective has no pins. speed is as for Pace.
-func Start(ctx context.Context, suite *model.Suite, objective *model.Problem, run Run, speed int, paused bool) *Session {
-	s := &Session{
-		Snapshots: NewMailbox[*Snapshot](), ready: make(chan struct{}, 1), abandon: func() {},
-		ctx: ctx, suite: suite, objective: objective, paused: paused,
-	}
-	for _, c := range run.Changes {
-		s.log = append(s.log, Entry{c.Generation, c.Note})
-	}
-	s.Pace(speed)
-	s.collect()
-	go func() {
-		defer engine.Recover(func(err error) { s.Snapshots.Put(&Snapshot{Fatal: err}) })
-		s.loop(run)
-	}()
+// Replay opens a run that ReadSaved has read, and takes it to where it was saved.
+func Replay(ctx context.Context, saved *Saved, options Options) *Session {
+	s := &Session{Snapshots: NewMailbox[*Snapshot](), runs: slices.Clone(saved.Branches), current: saved.Current}
+	s.queue.ready = make(chan struct{}, 1)
+	s.generation = s.runs[s.current].Generation
+	s.setup = s.runs[s.current].Setup()
+	s.interval = intervalOf(options.Speed)
+	go newWorker(ctx, s, saved, options.Paused).run()
 	return s
 }
 
-func (s *Session) send(do func()) { s.enqueue(command{do: do}) }
-
-func (s *Session) enqueue(c command) {
+// Plan returns the plan that holds after every command sent so far. Its problem keeps the
+// dependencies between tests, even while a run from before they were kept is replayed.
+func (s *Session) Plan() *plan.Plan {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.queue, s.sent = append(s.queue, c), s.sent+1
-	time.AfterFunc(patience, s.abandon)
-	select {
-	case s.ready <- struct{}{}:
-	default:
-	}
+	return s.setup.plan
 }
 
 // Current reports whether a snapshot reflects every command sent so far.
 func (s *Session) Current(snapshot *Snapshot) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return snapshot.applied == s.sent
+	return snapshot.reflects == s.queue.sent
 }
-
-// Pause pauses or resumes.
-func (s *Session) Pause(paused bool) { s.send(func() { s.paused = paused }) }
-
-// Step pauses, and takes one more step, even after the search has met a stop rule.
-func (s *Session) Step() { s.send(func() { s.paused, s.steps = true, s.steps+1 }) }
 
 // Pace sets the generations a second. Zero is unlimited.
 func (s *Session) Pace(speed int) {
-	s.send(func() {
-		if s.interval = 0; speed > 0 {
-			s.interval = time.Second / time.Duration(speed)
-		}
-		s.due = time.Now().Add(s.interval)
-	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.interval = intervalOf(speed)
+	s.queue.nudge()
 }
 
-// Inspect says whether snapshots should picture the population. It does not affect the run.
-func (s *Session) Inspect(on bool) { s.send(func() { s.inspecting = on }) }
+func intervalOf(speed int) time.Duration {
+	if speed == 0 {
+		return 0
+	}
+	return time.Second / time.Duration(speed)
+}
 
-// Change takes effect before the next step and wakes a finished search. It ends any replay.
-func (s *Session) Change(c Change) {
-	s.enqueue(command{plain: c.Adopt == nil, do: func() {
-		if c.Adopt != nil {
-			s.shelve()
-		}
-		s.script = nil
-		s.note(c.Note)
-		if c.Adopt != nil || len(s.pending) == 0 || !s.pending[0].plain {
-			s.apply(c)
-		}
+// Inspect says whether snapshots should look inside the algorithm. It does not affect the run.
+func (s *Session) Inspect(on bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.inspecting != on {
+		s.inspecting = on
+		s.queue.nudge()
+	}
+}
+
+// Pause pauses or resumes. After a rewind, resuming plays the run again, with its changes.
+func (s *Session) Pause(paused bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.queue.push(command{urgent: true, do: func(w *worker) error {
+		w.paused = paused
+		return nil
 	}})
 }
 
-// Restart begins a new run.
-func (s *Session) Restart(setup Setup, note string) {
-	s.send(func() {
-		s.shelve()
-		s.note(note)
-		s.replay(Run{Start: setup})
-	})
-}
-
-// Rewind takes back the last Restart, or Change with an order to adopt, by replaying the run as it was then.
-func (s *Session) Rewind(note string) {
-	s.send(func() {
-		s.note(note)
-		run := s.shelved[len(s.shelved)-1]
-		s.shelved = s.shelved[:len(s.shelved)-1]
-		s.replay(run)
-	})
-}
-
-func (s *Session) note(text string) {
-	if text != "" {
-		s.log = append(s.log, Entry{s.search.Generation, text})
-	}
-}
-
-func (s *Session) shelve() { s.shelved = append(s.shelved, s.record()) }
-
-// record returns the run so far, or the whole of the one being replayed.
-func (s *Session) record() Run {
-	if s.script != nil {
-		return Run{s.run.Start, slices.Concat(s.run.Changes, s.script.Changes), s.script.Generation}
-	}
-	return Run{s.run.Start, slices.Clip(s.run.Changes), s.search.Generation}
-}
-
-func (s *Session) pinned(pins model.Pins) (*model.Problem, error) {
-	if s.search != nil && pins.Equal(s.run.Setup().Pins) {
-		return s.search.Problem, nil
-	}
-	layout, _, err := pins.Resolve(s.suite)
-	return s.objective.Pinned(layout), err
-}
-
-func (s *Session) replay(run Run) {
-	p, err := s.pinned(run.Start.Pins)
-	var search *engine.Search
-	if err == nil {
-		search, err = engine.Start(s.ctx, catalog.Method(run.Start.Settings), p, run.Start.Settings)
-	}
-	if s.refused = err; err != nil {
-		return
-	}
-	s.search, s.run, s.script, s.history = search, Run{Start: run.Start}, &run, history{}
-	s.history.add(s.point())
-	s.follow()
-}
-
-// follow applies the changes that the script has for this generation, and ends the replay when it is through.
-func (s *Session) follow() {
-	for len(s.script.Changes) > 0 && (s.script.Changes[0].Generation <= s.search.Generation || s.search.Progress().Stop != "") {
-		s.apply(s.script.Changes[0])
-		s.script.Changes = s.script.Changes[1:]
-	}
-	if len(s.script.Changes) == 0 && (s.search.Generation >= s.script.Generation || s.search.Progress().Stop != "") {
-		s.script = nil
-	}
-}
-
-func (s *Session) apply(c Change) {
-	p, err := s.pinned(c.Pins)
-	if err == nil {
-		err = s.search.Change(s.ctx, catalog.Method(c.Settings), p, c.Settings)
-	}
-	if s.refused = err; err != nil {
-		return
-	}
-	if c.Adopt != nil {
-		s.search.Adopt(p.Layout.Repaired(c.Adopt))
-	}
-	c.Generation = s.search.Generation
-	s.run.Changes = append(s.run.Changes, c)
-	s.history.add(s.point())
-}
-
-func (s *Session) point() Point {
-	progress, nan := s.search.Progress(), math.NaN()
-	p := Point{s.search.Generation, nan, nan, nan, nan}
-	if progress.Best != nil {
-		p.Best = progress.Loss
-	}
-	if progress.Spread {
-		p.Mean, p.Worst = progress.Mean, progress.Worst
-	}
-	if ga, ok := s.search.Algorithm.(*genetic.GA); ok {
-		p.Diversity = ga.Diversity()
-	}
-	return p
-}
-
-// collect takes the queued commands.
-func (s *Session) collect() {
+// Step pauses, and takes one more step, even after the search has met a stop rule.
+func (s *Session) Step() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.abandon()
-	s.pending, s.queue = append(s.pending, s.queue...), nil
-	s.stepping, s.abandon = context.WithCancel(s.ctx)
+	s.move(s.generation+1, false, (*timeline).stepForward)
 }
 
-// obey applies commands, up to one that asks for a step.
-func (s *Session) obey() {
-	for len(s.pending) > 0 && (s.steps == 0 || s.script != nil) {
-		c := s.pending[0]
-		s.pending = s.pending[1:]
-		c.do()
-		s.applied++
+// Back pauses, and goes back one generation.
+func (s *Session) Back() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.move(s.generation-1, false, func(t *timeline) { t.goTo(t.generation() - 1) })
+}
+
+// GoTo pauses, and takes every branch to a generation. One that has not been reached yet is searched
+// for at full speed, past any stop rule. Pause gives up on one that takes long.
+func (s *Session) GoTo(generation int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.move(generation, true, func(t *timeline) { t.goTo(generation) })
+}
+
+// move sends a command that is expected to end at a generation.
+func (s *Session) move(generation int, urgent bool, move func(*timeline)) {
+	generation = max(0, generation)
+	if run := s.runs[s.current]; run.changesBy(generation) != run.changesBy(s.generation) {
+		s.setup = run.setupAt(generation)
 	}
+	s.generation = generation
+	s.queue.push(command{urgent: urgent, do: func(w *worker) error {
+		w.paused = true
+		move(&w.timeline)
+		return nil
+	}})
 }
 
-func (s *Session) step() {
-	before := s.search.Generation
-	if s.search.Step(s.stepping) != nil {
+// Change takes effect in the current branch before its next step, and wakes it if it has finished.
+// After a rewind it takes the place of the rest of the run. It can be undone, unless it has no Note.
+// It fails, and does nothing, if the pins clash or the settings do not suit the suite.
+func (s *Session) Change(c Change) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	base := s.setup
+	setup, err := base.derive(c.given())
+	if err != nil {
+		return err
+	}
+	c.Setup, c.edit = setup, nil
+	if c.Note != "" {
+		c.edit = s.begin(c.Note, setup)
+		c.edit.plain = c.Adopt == nil
+	}
+	s.expect(setup)
+	s.queue.push(command{do: func(w *worker) error { return w.change(c, base) }})
+	return nil
+}
+
+// Restart begins a new run, in the place of every branch. It can be undone, and fails as Change does.
+func (s *Session) Restart(setup Setup, note string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	start, err := s.setup.derive(setup.given())
+	if err != nil {
+		return err
+	}
+	e := s.begin(note, start)
+	s.expectStart(start)
+	s.queue.push(command{urgent: true, do: func(w *worker) error {
+		w.restart(e, start)
+		return nil
+	}})
+	return nil
+}
+
+// Replan begins a new run under a plan with another suite or other evidence. It goes on from the best
+// order so far if the tests are the same. Changes of settings and pins can still be undone.
+func (s *Session) Replan(p *plan.Plan) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var kept []*edit
+	for _, e := range s.done {
+		if e.plain {
+			kept = append(kept, &edit{note: e.note, before: e.before.given(), after: e.after.given(), plain: true})
+		}
+	}
+	s.done, s.undone = kept, nil
+	s.expectStart(setupOf(p))
+	s.queue.push(command{urgent: true, do: func(w *worker) error {
+		w.replan(p)
+		return nil
+	}})
+}
+
+// Fork adds a branch that goes on from the current one's present population, and makes it the current
+// one, so that the next change applies to it alone. It can be undone.
+func (s *Session) Fork() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.runs) == MostBranches {
+		return errTooManyBranches
+	}
+	e := s.begin(fmt.Sprintf("forked branch %d from branch %d", len(s.runs)+1, s.current+1), s.setup)
+	s.runs, s.current = append(s.runs, Run{Start: s.setup}), len(s.runs)
+	s.queue.push(command{do: func(w *worker) error { return w.fork(e) }})
+	return nil
+}
+
+// Switch makes a branch, counted from 0, the current one. It does nothing if there is no such branch.
+func (s *Session) Switch(branch int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if branch < 0 || branch >= len(s.runs) {
 		return
 	}
-	if s.search.Generation > before && s.history.wants(s.search.Generation) {
-		s.history.add(s.point())
-	}
-	if s.script != nil {
-		s.follow()
-	} else if s.steps > 0 {
-		s.steps--
-	}
+	s.current, s.setup = branch, s.runs[branch].setupAt(s.generation)
+	s.queue.push(command{do: func(w *worker) error {
+		w.current = min(branch, len(w.branches)-1)
+		return nil
+	}})
 }
 
-// frame is longer at unlimited speed, where drawing takes its time from the search.
-func (s *Session) frame() time.Duration {
-	if s.interval == 0 {
-		return 3 * frame
-	}
-	return frame
+// Branches returns how many branches there are after every command sent so far, and which is the current one.
+func (s *Session) Branches() (count, current int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.runs), s.current
 }
 
-func (s *Session) loop(run Run) {
-	s.preview(run)
-	if s.replay(run); s.search == nil {
-		s.Snapshots.Put(&Snapshot{Fatal: s.refused})
+// Drop removes the current branch. It can be undone.
+func (s *Session) Drop() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.runs) == 1 {
+		return errOnlyBranch
+	}
+	dropped := s.current
+	left := slices.Delete(slices.Clone(s.runs), dropped, dropped+1)
+	current := max(0, dropped-1)
+	e := s.begin(fmt.Sprintf("dropped branch %d", dropped+1), left[current].setupAt(s.generation))
+	s.runs, s.current, s.setup = left, current, e.after
+	s.queue.push(command{do: func(w *worker) error { return w.drop(e) }})
+	return nil
+}
+
+// Undo takes back the last edit, and returns a note that says so, or "" if there is none. The search goes on
+// from where it is under the former settings and pins. Whatever else the edit discarded is brought back.
+func (s *Session) Undo() (note string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := transfer(&s.done, &s.undone)
+	if e == nil {
+		return ""
+	}
+	s.revert(e, e.before)
+	s.queue.push(command{do: func(w *worker) error { return w.undo(e) }})
+	return "undo: " + e.note
+}
+
+// Redo makes the last edit that was undone again, and returns a note as Undo does.
+func (s *Session) Redo() (note string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := transfer(&s.undone, &s.done)
+	if e == nil {
+		return ""
+	}
+	s.revert(e, e.after)
+	s.queue.push(command{do: func(w *worker) error { return w.redo(e) }})
+	return "redo: " + e.note
+}
+
+// transfer moves the top of one stack to the other, and returns it, or nil if there is none.
+func transfer(from, to *[]*edit) *edit {
+	if len(*from) == 0 {
+		return nil
+	}
+	e := (*from)[len(*from)-1]
+	*from, *to = (*from)[:len(*from)-1], append(*to, e)
+	return e
+}
+
+// begin puts a new edit on the undo stack.
+func (s *Session) begin(note string, after Setup) *edit {
+	e := &edit{note: note, before: s.setup, after: after, runs: slices.Clone(s.runs), current: s.current}
+	s.done, s.undone = append(s.done, e), nil
+	return e
+}
+
+// revert expects what holds on the other side of an edit.
+func (s *Session) revert(e *edit, setup Setup) {
+	if setup.plan == nil {
+		// The edit is from before the last Replan. If the new suite refuses it, the next snapshot says so.
+		derived, err := s.setup.derive(setup)
+		if err != nil {
+			return
+		}
+		setup = derived
+	} else if e.plain {
+		s.current = min(e.current, len(s.runs)-1)
+	} else {
+		s.runs, e.runs = e.runs, s.runs
+		s.current, e.current = e.current, s.current
+	}
+	s.expect(setup)
+}
+
+// expect notes what will hold in the current branch, until a snapshot tells all about it.
+func (s *Session) expect(setup Setup) {
+	s.setup, s.runs[s.current] = setup, Run{Start: setup}
+}
+
+func (s *Session) expectStart(start Setup) {
+	s.setup, s.runs, s.current, s.generation = start, []Run{{Start: start}}, 0, 0
+}
+
+// confirm replaces what the callers expect with what a snapshot shows, if no command has been sent since.
+func (s *Session) confirm(snapshot *Snapshot) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if snapshot.reflects != s.queue.sent {
 		return
 	}
-	timer := time.NewTimer(0)
-	for s.ctx.Err() == nil {
-		s.obey()
-		now := time.Now()
-		hurried := s.script != nil || s.steps > 0
-		idle := !hurried && (s.paused || s.search.Stop != "")
-		if idle || s.reflected() != s.published.applied || now.Sub(s.publishedAt) >= s.frame() {
-			s.publish(now)
-		}
-		var wake <-chan time.Time
-		switch {
-		case idle:
-		case len(s.ready) == 0 && (hurried || !now.Before(s.due)):
-			// The pace makes up for a late timer, but not for a pause.
-			if s.due = s.due.Add(s.interval); hurried || now.Sub(s.due) > frame {
-				s.due = now.Add(s.interval)
-			}
-			s.step()
-			continue
-		default:
-			timer.Reset(s.due.Sub(now))
-			wake = timer.C
-		}
-		select {
-		case <-s.ready:
-			s.collect()
-		case <-wake:
-		case <-s.ctx.Done():
-		}
-	}
+	s.runs = snapshot.Runs()
+	s.current, s.generation = snapshot.Branch, snapshot.Generation
+	s.setup = snapshot.Run.setupAt(snapshot.Generation)
 }

@@ -1,102 +1,154 @@
 package live
 
 import (
-	"math"
 	"slices"
 	"time"
 
 	"frontload/engine"
 	"frontload/engine/catalog"
 	"frontload/engine/genetic"
-	"frontload/model"
+	"frontload/engine/plan"
 )
 
 // A Snapshot is a session at one moment. Nothing that it refers to ever changes.
 type Snapshot struct {
 	// Fatal, if set, is why the session has ended. The rest is then empty.
 	Fatal error
-	// Refused is why the last change had no effect, if it had none.
+	// Refused is why the last command had no effect, if it had none.
 	Refused error
 
-	Method               *engine.Method
-	Generation, Stagnant int
-	Stop                 engine.Stop
-	Paused, Replaying    bool
-	Evaluations          int64
+	// Branches holds every branch, and Branch is the index of the current one.
+	// The embedded state is the current one's.
+	Branches []BranchState
+	Branch   int
+	BranchState
+
+	Paused bool
+	// Replaying says that the search is still on its way to the generation that was asked for.
+	Replaying bool
 	// Rate is the generations a second, of late.
 	Rate float64
-	// Best is the run's best order or, until it has one, the original order under the pins.
+	Log  []Entry
+	// Inspection looks inside the current branch's algorithm. It is nil unless that was asked for.
+	Inspection engine.Inspection
+
+	// Portrait and Trace are for the explorer's former view 3.
+	Portrait *genetic.Portrait
+	Trace    *genetic.Trace
+
+	// reflects counts the commands and nudges that have had their whole effect.
+	reflects int
+}
+
+// A BranchState is one branch at the moment of a snapshot.
+type BranchState struct {
+	// Label says what sets the branch apart from the others. It is empty if there are none.
+	Label string
+	// Run is the whole of the branch. After a rewind its Generation, and perhaps some changes, lie ahead.
+	Run Run
+	// Plan is the one that holds at this generation.
+	Plan   *plan.Plan
+	Method *engine.Method
+
+	Generation, Stagnant int
+	Evaluations          int64
+	// Stop is why the branch would not go on from here, if it would not.
+	Stop engine.Stop
+	// Best is the best order so far or, until there is one, the original order under the pins.
 	Best *Listing
 	// Floor is the loss below which the algorithm has proven that no order goes, or zero.
 	Floor float64
 	// Adopts says that the algorithm can continue from another order.
-	Adopts  bool
-	Gauges  []engine.Gauge
-	History []Point
-	Run     Run
-	Log     []Entry
-	// While the genetic algorithm is inspected there is a Portrait, and a Trace if it stands still.
-	Portrait *genetic.Portrait
-	Trace    *genetic.Trace
-
-	applied int
+	Adopts bool
+	Gauges []engine.Gauge
+	// History ends with the present. Future holds the points that a rewind has left ahead.
+	History, Future []Point
 }
 
-// The most individuals and positions that a portrait shows.
-const portraitRows, portraitColumns = 128, 256
-
-type publisher struct {
-	published   Snapshot
-	publishedAt time.Time
-	// The rate is measured from this generation and time.
-	lap   int
-	lapAt time.Time
+// Runs returns the run of each branch.
+func (s *Snapshot) Runs() []Run {
+	runs := make([]Run, len(s.Branches))
+	for i, b := range s.Branches {
+		runs[i] = b.Run
+	}
+	return runs
 }
 
-// Large is the number of tests from which a generation takes long enough to notice.
-const Large = 5000
-
-// preview publishes the original order of a large suite, to look at until generation 0 is ready.
-func (s *Session) preview(run Run) {
-	if p, err := s.pinned(run.Start.Pins); err == nil && p.Tests() >= Large {
-		best, nan := NewListing(s.suite, p, p.Layout.Repaired(model.Identity(p.Tests()))), math.NaN()
-		s.Snapshots.Put(&Snapshot{Method: catalog.Method(run.Start.Settings), Best: best, Run: run, History: []Point{{0, best.Loss, nan, nan, nan}}})
+// state describes the branch as it stands.
+func (b *branch) state() BranchState {
+	setup := b.setup()
+	state := BranchState{Run: b.run, Plan: setup.plan, Method: catalog.Method(setup.Settings), Best: b.best()}
+	if b.search == nil {
+		start := emptyPoint()
+		start.Best = state.Best.Loss
+		state.History = []Point{start}
+		return state
 	}
+	now := measure(b.search, b.applied)
+	state.Generation, state.Stagnant, state.Evaluations = now.Generation, b.search.Stagnant, now.Evaluations
+	state.History, state.Future = b.history.split(now)
+	if b.owesChange() {
+		return state
+	}
+	state.Floor, state.Gauges = b.search.Progress().Floor, now.Gauges
+	_, state.Adopts = b.search.Algorithm.(engine.Adopter)
+	if b.arrived() && !b.runnable() {
+		state.Stop = b.search.Stop
+	}
+	return state
 }
 
-// reflected counts the commands that have had their whole effect.
-func (s *Session) reflected() int { return s.applied - s.steps }
-
-func (s *Session) publish(now time.Time) {
-	search, progress := s.search, s.search.Progress()
-	next := Snapshot{
-		Refused: s.refused, Method: search.Method, Generation: search.Generation, Stagnant: search.Stagnant, Stop: search.Stop,
-		Paused: s.paused, Replaying: s.script != nil, Evaluations: progress.Evaluations,
-		Best: s.published.Best, Floor: progress.Floor, Rate: s.published.Rate,
-		History: slices.Concat(s.history.points, []Point{s.point()}), Run: s.record(), Log: slices.Clip(s.log), applied: s.reflected(),
+func (w *worker) publish() {
+	next := &Snapshot{
+		Refused: w.refused, Branch: w.current, Paused: w.paused, Replaying: w.unfinished() != nil,
+		Log: slices.Clip(w.log), reflects: w.seen,
 	}
-	best := progress.Best
-	if best == nil {
-		best = search.Problem.Layout.Repaired(model.Identity(len(s.suite.Tests)))
+	if next.Replaying {
+		next.reflects = -1
 	}
-	if next.Best == nil || !slices.Equal(best, next.Best.Order) {
-		next.Best = NewListing(s.suite, s.objective, slices.Clone(best))
+	for _, b := range w.branches {
+		next.Branches = append(next.Branches, b.state())
 	}
-	_, next.Adopts = search.Algorithm.(engine.Adopter)
-	if gauger, ok := search.Algorithm.(engine.Gauger); ok {
-		next.Gauges = gauger.Gauges()
+	for i, label := range Labels(next.Runs()) {
+		next.Branches[i].Label = label
 	}
-	if ga, ok := search.Algorithm.(*genetic.GA); ok && s.inspecting {
-		next.Portrait = ga.Portrait(portraitRows, portraitColumns)
-		if !next.Replaying && (next.Paused || next.Stop != "") {
-			next.Trace = ga.Trace()
+	next.BranchState = next.Branches[w.current]
+	if b := w.branch(); w.inspecting && !next.Replaying && !b.owesChange() {
+		still := next.Paused || next.Stop != ""
+		if inspector, ok := b.search.Algorithm.(engine.Inspector); ok {
+			next.Inspection = inspector.Inspect(still)
+		}
+		if ga, ok := b.search.Algorithm.(*genetic.GA); ok {
+			next.Portrait = ga.Portrait(128, 256)
+			if still {
+				next.Trace = ga.Trace()
+			}
 		}
 	}
-	if lap := now.Sub(s.lapAt); next.applied != s.published.applied {
-		s.lap, s.lapAt = next.Generation, now
-	} else if lap >= time.Second/2 && next.Generation > s.lap {
-		next.Rate, s.lap, s.lapAt = float64(next.Generation-s.lap)/lap.Seconds(), next.Generation, now
+	now := time.Now()
+	if w.published == nil || w.published.reflects != next.reflects {
+		w.rate.restart(next.Generation, now)
 	}
-	s.published, s.publishedAt = next, now
-	s.Snapshots.Put(&next)
+	next.Rate = w.rate.read(next.Generation, now)
+	w.published, w.publishedAt, w.stale = next, now, false
+	w.session.confirm(next)
+	w.session.Snapshots.Put(next)
+}
+
+// A rateMeter measures generations a second, over half a second at least.
+type rateMeter struct {
+	generation int
+	since      time.Time
+	rate       float64
+}
+
+func (m *rateMeter) restart(generation int, now time.Time) { m.generation, m.since = generation, now }
+
+func (m *rateMeter) read(generation int, now time.Time) float64 {
+	elapsed := now.Sub(m.since)
+	if elapsed >= time.Second/2 && generation > m.generation {
+		m.rate = float64(generation-m.generation) / elapsed.Seconds()
+		m.restart(generation, now)
+	}
+	return m.rate
 }
