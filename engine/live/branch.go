@@ -194,7 +194,7 @@ func (b *branch) best() *Listing {
 	switch {
 	case b.search != nil && b.search.Progress().Best != nil:
 		order = b.search.Progress().Best
-	case b.listing != nil:
+	case b.search == nil && b.listing != nil:
 		order = b.listing.Order
 	default:
 		order = model.Identity(setup.problem.Tests())

@@ -34,7 +34,7 @@ func Labels(runs []Run) []string {
 		case i == 0:
 			labels[i] = "original"
 		default:
-			labels[i] = strings.TrimSpace(fmt.Sprintf("%s forked at %d", plain[i], run.ForkedAt))
+			labels[i] = strings.TrimPrefix(fmt.Sprintf("%s, forked at %d", plain[i], run.ForkedAt), ", ")
 		}
 	}
 	return labels

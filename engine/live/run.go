@@ -28,6 +28,21 @@ func setupOf(p *plan.Plan) Setup {
 // given returns the part of a setup that a person gives.
 func (s Setup) given() Setup { return Setup{Settings: s.Settings, Pins: s.Pins} }
 
+// patched returns what s becomes by the same change that leads from before to after.
+func (s Setup) patched(before, after Setup) Setup {
+	patched := s.given()
+	for _, setting := range catalog.WithMetric() {
+		value := after.Settings.Text(setting)
+		if value != before.Settings.Text(setting) {
+			patched.Settings = patched.Settings.With(setting, value)
+		}
+	}
+	if !after.Pins.Equal(before.Pins) {
+		patched.Pins = after.Pins
+	}
+	return patched
+}
+
 // derive plans the setup that follows s. The two have the same problem, by pointer, where nothing that
 // shapes it differs: that is how an algorithm knows that it may keep what it has learnt.
 func (s Setup) derive(next Setup) (Setup, error) {

@@ -196,7 +196,8 @@ func (s *Session) Replan(p *plan.Plan) {
 	var kept []*edit
 	for _, e := range s.done {
 		if e.plain {
-			kept = append(kept, &edit{note: e.note, before: e.before.given(), after: e.after.given(), plain: true})
+			before, after := e.before.given(), e.after.given()
+			kept = append(kept, &edit{note: e.note, plain: true, before: before, after: after, from: before, to: after})
 		}
 	}
 	s.done, s.undone = kept, nil
@@ -216,7 +217,8 @@ func (s *Session) Fork() error {
 		return errTooManyBranches
 	}
 	e := s.begin(fmt.Sprintf("forked branch %d from branch %d", len(s.runs)+1, s.current+1), s.setup)
-	s.runs, s.current = append(s.runs, Run{Start: s.setup}), len(s.runs)
+	s.runs, s.current = append(s.runs, s.runs[s.current]), len(s.runs)
+	s.expect(s.setup)
 	s.queue.push(command{do: func(w *worker) error { return w.fork(e) }})
 	return nil
 }
@@ -297,7 +299,8 @@ func transfer(from, to *[]*edit) *edit {
 
 // begin puts a new edit on the undo stack.
 func (s *Session) begin(note string, after Setup) *edit {
-	e := &edit{note: note, before: s.setup, after: after, runs: slices.Clone(s.runs), current: s.current}
+	e := &edit{note: note, before: s.setup, after: after}
+	e.runs, e.current, e.generation = slices.Clone(s.runs), s.current, s.generation
 	s.done, s.undone = append(s.done, e), nil
 	return e
 }
@@ -316,13 +319,19 @@ func (s *Session) revert(e *edit, setup Setup) {
 	} else {
 		s.runs, e.runs = e.runs, s.runs
 		s.current, e.current = e.current, s.current
+		s.generation, e.generation = e.generation, s.generation
+		s.setup = s.runs[s.current].setupAt(s.generation)
+		return
 	}
 	s.expect(setup)
 }
 
 // expect notes what will hold in the current branch, until a snapshot tells all about it.
 func (s *Session) expect(setup Setup) {
-	s.setup, s.runs[s.current] = setup, Run{Start: setup}
+	run := &s.runs[s.current]
+	past := slices.Clip(run.Changes[:run.changesBy(s.generation)])
+	run.Changes = append(past, Change{Generation: s.generation, Setup: setup})
+	s.setup = setup
 }
 
 func (s *Session) expectStart(start Setup) {

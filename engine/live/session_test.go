@@ -2,10 +2,8 @@ package live
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/modeltest"
 	"frontload/samples"
@@ -22,7 +21,9 @@ func TestMain(m *testing.M) { modeltest.Main(m) }
 
 // await returns the first snapshot that reflects every command and satisfies ok.
 func await(t rapid.TB, s *Session, ok func(*Snapshot) bool) *Snapshot {
-	for giveUp := time.After(time.Minute); ; {
+	t.Helper()
+	giveUp := time.After(time.Minute)
+	for {
 		select {
 		case snap := <-s.Snapshots:
 			if err := errors.Join(snap.Fatal, snap.Refused); err != nil {
@@ -37,162 +38,381 @@ func await(t rapid.TB, s *Session, ok func(*Snapshot) bool) *Snapshot {
 	}
 }
 
-func still(s *Snapshot) bool { return s.Paused && !s.Replaying }
-
-func same(a, b *Snapshot) bool {
-	return a.Generation == b.Generation && a.Evaluations == b.Evaluations && a.Stagnant == b.Stagnant && slices.Equal(a.Best.Order, b.Best.Order)
+// settle returns the snapshot of a paused session once it has carried out every command.
+func settle(t rapid.TB, s *Session) *Snapshot {
+	t.Helper()
+	s.Pace(0) // which asks for a snapshot, even if the last one has been taken
+	return await(t, s, func(snap *Snapshot) bool { return snap.Paused })
 }
 
-func ga(settings ...string) Setup {
-	s := engine.Settings{"algorithm": "ga"}
-	for pair := range slices.Chunk(settings, 2) {
-		s[pair[0]] = pair[1]
+func stopped(s *Snapshot) bool { return s.Stop != "" }
+
+// fingerprint spells out all that a snapshot says about the state of a branch's search.
+func fingerprint(b BranchState) string {
+	return fmt.Sprint(b.Method.Name, b.Generation, b.Stagnant, b.Best.Order, b.Best.Loss, b.History[len(b.History)-1])
+}
+
+func mustEqual(t rapid.TB, got, want BranchState) {
+	t.Helper()
+	if fingerprint(got) != fingerprint(want) {
+		t.Fatalf("got  %s\nwant %s", fingerprint(got), fingerprint(want))
 	}
-	return Setup{Settings: s}
 }
 
-func goJSON(t *testing.T) *model.Suite {
-	suite, err := samples.Load("go-json")
+func must(t rapid.TB, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// with returns settings with the given names and values.
+func with(base engine.Settings, pairs ...string) engine.Settings {
+	for pair := range slices.Chunk(pairs, 2) {
+		base = base.With(&engine.Setting{Name: pair[0]}, pair[1])
+	}
+	return base
+}
+
+func planFor(t rapid.TB, suite *model.Suite, settings ...string) *plan.Plan {
+	p, err := plan.New(plan.Request{Suite: suite, Settings: with(engine.Settings{"algorithm": "ga"}, settings...)})
+	must(t, err)
+	return p
+}
+
+func sample(t rapid.TB, name string) *model.Suite {
+	suite, err := samples.Load(name)
+	must(t, err)
 	return suite
 }
 
-func TestALiveRunEqualsAHeadlessOne(t *testing.T) {
-	suite, setup := goJSON(t), ga("generations", "3000", "stagnancy", "0", "population", "10")
-	s := Start(t.Context(), suite, suite.CE(), Run{Start: setup}, 0, false)
-	s.Inspect(true)
-	snap := await(t, s, func(s *Snapshot) bool { return s.Stop != "" })
-	search, err := engine.Solve(t.Context(), catalog.Method(setup.Settings), suite.CE(), setup.Settings)
-	if err != nil || !slices.Equal(search.Order(), snap.Best.Order) {
-		t.Fatalf("live loss %v, headless %v, error %v", snap.Best.Loss, search.Progress().Loss, err)
-	}
-	if h := snap.History; len(h) > mostPoints+1 || h[0].Generation != 0 || h[len(h)-1].Generation != 3000 {
-		t.Errorf("history has %d points, up to generation %d", len(h), h[len(h)-1].Generation)
-	}
-	s.Change(Change{Setup: setup})
-	await(t, s, func(s *Snapshot) bool { return s.Stop != "" && s.Generation == 6000 })
+func openPaused(t *testing.T, settings ...string) *Session {
+	return Open(t.Context(), planFor(t, sample(t, "go-json"), settings...), Options{Paused: true})
 }
 
-func TestASavedRunReplaysToTheSameState(t *testing.T) {
-	path, ctx := filepath.Join(t.TempDir(), "run.json"), t.Context()
-	rapid.Check(t, func(t *rapid.T) {
-		suite, setup := modeltest.Suite(t, 9), ga("population", "8")
-		s := Start(ctx, suite, suite.CE(), Run{Start: setup}, 0, true)
-		for range rapid.IntRange(0, 4).Draw(t, "changes") {
-			c := Change{Note: "change"}
-			switch rapid.IntRange(0, 2).Draw(t, "kind") {
-			case 0:
-				setup.Pins = modeltest.Pins(t, suite)
-			case 1:
-				setup.Settings = setup.Settings.With(catalog.Algorithm, rapid.SampledFrom(catalog.Algorithm.Choices).Draw(t, "algorithm"))
-			case 2:
-				c.Adopt = rapid.Permutation(model.Identity(len(suite.Tests))).Draw(t, "adopt")
-			}
-			c.Setup = setup
-			s.Change(c)
-			for range rapid.IntRange(0, 3).Draw(t, "steps") {
-				s.Step()
-			}
-			if snap := await(t, s, still); !modeltest.Obeys(suite, setup.Pins, snap.Best.Order) {
-				t.Fatalf("%s shows %v", snap.Method.Name, snap.Best.Order)
-			}
-		}
-		s.Pause(true)
-		want := await(t, s, still)
-		if err := (&Saved{Run: want.Run, Suite: suite}).Write(path); err != nil {
-			t.Fatal(err)
-		}
-		saved, err := ReadSaved(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := await(t, Start(ctx, saved.Suite, saved.Suite.CE(), saved.Run, 1, true), still); !same(got, want) {
-			t.Fatalf("replayed to %+v, want %+v", got, want)
-		}
-	})
+func set(t rapid.TB, s *Session, settings ...string) {
+	p := s.Plan()
+	must(t, s.Change(Change{Note: fmt.Sprint(settings), Setup: Setup{Settings: with(p.Settings, settings...), Pins: p.Pins}}))
+}
+
+func repin(t rapid.TB, s *Session, pins model.Pins) {
+	must(t, s.Change(Change{Note: "pinned", Setup: Setup{Settings: s.Plan().Settings, Pins: pins}}))
+}
+
+func TestALiveRunEqualsAHeadlessOne(t *testing.T) {
+	p := planFor(t, sample(t, "go-json"), "generations", "3000", "stagnancy", "0", "population", "10")
+	s := Open(t.Context(), p, Options{})
+	s.Inspect(true)
+	snap := await(t, s, stopped)
+	result, err := p.Solve(t.Context())
+	if err != nil || !slices.Equal(result.Order, snap.Best.Order) {
+		t.Fatalf("live loss %v, headless %v, error %v", snap.Best.Loss, result.Loss, err)
+	}
+	h := snap.History
+	if len(h) > mostPoints+1 || h[0].Generation != 0 || h[len(h)-1].Generation != 3000 {
+		t.Errorf("history has %d points, up to generation %d", len(h), h[len(h)-1].Generation)
+	}
+	must(t, s.Change(Change{Setup: Setup{Settings: p.Settings}}))
+	await(t, s, func(s *Snapshot) bool { return stopped(s) && s.Generation == 6000 })
 }
 
 func TestCommandsApplyInOrder(t *testing.T) {
-	suite := goJSON(t)
-	s := Start(t.Context(), suite, suite.CE(), Run{Start: ga()}, 0, true)
+	s := openPaused(t)
 	s.Step()
 	s.Step()
-	s.Change(Change{Note: "change", Setup: ga("crossover", "PMX")})
+	set(t, s, "crossover", "PMX")
 	s.Step()
-	if snap := await(t, s, still); snap.Generation != 3 || snap.Run.Changes[0].Generation != 2 {
+	snap := settle(t, s)
+	if snap.Generation != 3 || snap.Run.Changes[0].Generation != 2 {
 		t.Errorf("generation %d, changes %v", snap.Generation, snap.Run.Changes)
 	}
 }
 
-func TestRewindTakesBackARestart(t *testing.T) {
-	suite := goJSON(t)
-	s := Start(t.Context(), suite, suite.CE(), Run{Start: ga()}, 0, false)
-	await(t, s, func(s *Snapshot) bool { return s.Stop != "" })
-	s.Pause(true)
-	before := await(t, s, still)
-	s.Restart(ga("seed", "2"), "restart")
-	if snap := await(t, s, still); snap.Generation != 0 {
-		t.Fatalf("restarted at generation %d", snap.Generation)
-	}
-	s.Rewind("undo")
-	if after := await(t, s, still); !same(after, before) || len(after.Log) != 2 {
-		t.Errorf("rewound to generation %d with log %v, want generation %d", after.Generation, after.Log, before.Generation)
+func TestRewindingAndGoingForwardGivesTheSameStates(t *testing.T) {
+	for _, method := range catalog.Methods {
+		t.Run(method.Name, func(t *testing.T) {
+			s := openPaused(t, "algorithm", method.Name, "moves", "500")
+			var states []BranchState
+			for step := range 12 {
+				if step == 5 {
+					repin(t, s, model.Pins{First: []string{"TestMarshal"}})
+				}
+				s.Inspect(step%2 == 0)
+				states = append(states, settle(t, s).BranchState)
+				s.Step()
+			}
+			// A change at the generation where an algorithm has ended replaces the state there.
+			last := map[int]BranchState{}
+			for _, state := range states {
+				last[state.Generation] = state
+			}
+			s.Inspect(false)
+			for _, i := range []int{9, 2, 7, 0, 11, 5, 4} {
+				s.GoTo(states[i].Generation)
+				mustEqual(t, settle(t, s).BranchState, last[states[i].Generation])
+			}
+		})
 	}
 }
 
-// A change to an algorithm's random choices breaks this, and with it the runs that people have saved.
-func TestAVersion1RunStillReplays(t *testing.T) {
-	saved, err := ReadSaved("testdata/run-v1.json")
-	if err != nil || !IsSaved("testdata/run-v1.json") {
-		t.Fatal(err)
+func TestARewindKeepsTheFutureUntilAChangeReplacesIt(t *testing.T) {
+	s := openPaused(t)
+	s.GoTo(10)
+	set(t, s, "mutation", "EM")
+	s.GoTo(20)
+	end := settle(t, s)
+	s.GoTo(6)
+	s.Back()
+	past := settle(t, s)
+	if past.Generation != 5 || len(past.History) != 6 || len(past.Future) != 16 || s.Plan().Settings["mutation"] != "" {
+		t.Fatalf("generation %d, with %d points and %d ahead", past.Generation, len(past.History), len(past.Future))
 	}
-	snap := await(t, Start(t.Context(), saved.Suite, saved.Suite.CE(), saved.Run, 1, true), still)
-	if snap.Generation != saved.Generation || snap.Best.Loss != saved.Loss || len(snap.Log) < 3 {
-		t.Errorf("loss %v at generation %d with log %v, want %v at %d", snap.Best.Loss, snap.Generation, snap.Log, saved.Loss, saved.Generation)
+	set(t, s, "crossover", "CX")
+	changed := settle(t, s)
+	if len(changed.Future) != 0 || len(changed.Run.Changes) != 1 || changed.Run.Generation != 5 {
+		t.Fatalf("the run is %+v", changed.Run)
 	}
+	s.Undo()
+	s.GoTo(20)
+	mustEqual(t, settle(t, s).BranchState, end.BranchState)
 }
 
-func TestBadRunsAreRefused(t *testing.T) {
-	text, err := os.ReadFile("testdata/run-v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range [][3]string{
-		{`"version":1`, `"version":2`, "from a newer frontload"},
-		{`"crossover":"OX2"`, `"crossover":"OX9"`, "crossover must be"},
-		{`"crossover":"OX2"`, `"colour":"red"`, `no setting "colour"`},
-		{`"adopt":[`, `"adopt":[0,`, "each test once"},
-		{`"changes":[`, `"faults":[[-1]],"changes":[`, "faults are damaged"},
+func TestUndoBringsBackWhatAnEditDiscarded(t *testing.T) {
+	for name, edit := range map[string]func(*Session) error{
+		"restart": func(s *Session) error {
+			return s.Restart(Setup{Settings: with(s.Plan().Settings, "seed", "2")}, "restart")
+		},
+		"adopt": func(s *Session) error {
+			return s.Change(Change{Note: "seeded", Setup: Setup{Settings: s.Plan().Settings}, Adopt: s.Plan().Quick()})
+		},
+		"shrink": func(s *Session) error {
+			return s.Change(Change{Note: "fewer", Setup: Setup{Settings: with(s.Plan().Settings, "population", "10")}})
+		},
+		"fork": (*Session).Fork,
 	} {
-		path := filepath.Join(t.TempDir(), "run.json")
-		if err := os.WriteFile(path, []byte(strings.Replace(string(text), c[0], c[1], 1)), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := ReadSaved(path); err == nil || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("with %s: error %v, want %q", c[1], err, c[2])
-		}
+		t.Run(name, func(t *testing.T) {
+			s := openPaused(t)
+			s.GoTo(30)
+			before := settle(t, s)
+			must(t, edit(s))
+			after := settle(t, s)
+			for range 2 {
+				s.Undo()
+				undone := settle(t, s)
+				mustEqual(t, undone.BranchState, before.BranchState)
+				s.Redo()
+				redone := settle(t, s)
+				mustEqual(t, redone.BranchState, after.BranchState)
+				if len(undone.Branches) != 1 || len(redone.Branches) != len(after.Branches) {
+					t.Fatalf("%d branches, then %d", len(undone.Branches), len(redone.Branches))
+				}
+			}
+		})
 	}
 }
 
-func TestScoutFindsTheBestOrderUnderEachSetOfPins(t *testing.T) {
-	ctx := t.Context()
-	rapid.Check(t, func(t *rapid.T) {
-		suite := modeltest.Suite(t, 6)
+func TestUndoOfAnEarlierChangeGoesOnFromThePresent(t *testing.T) {
+	s := openPaused(t)
+	repin(t, s, model.Pins{First: []string{"TestMarshal"}})
+	s.GoTo(8)
+	note := s.Undo()
+	if note != "undo: pinned" || s.Plan().Pins.Len() != 0 || s.Undo() != "" {
+		t.Fatalf("note %q, pins %v", note, s.Plan().Pins)
+	}
+	snap := settle(t, s)
+	if snap.Generation != 8 || snap.Plan.Pins.Len() != 0 {
+		t.Errorf("generation %d, pins %v", snap.Generation, snap.Plan.Pins)
+	}
+}
+
+func TestAClashIsRefusedAtOnce(t *testing.T) {
+	s := openPaused(t)
+	clash := model.Pins{First: []string{"TestMarshal"}, Last: []string{"TestMarshal"}}
+	err := s.Change(Change{Note: "clash", Setup: Setup{Settings: s.Plan().Settings, Pins: clash}})
+	if err == nil || s.Undo() != "" || len(settle(t, s).Run.Changes) != 0 {
+		t.Errorf("error %v", err)
+	}
+}
+
+func TestAForkGoesOnFromTheSamePopulation(t *testing.T) {
+	s := openPaused(t)
+	s.GoTo(30)
+	end := settle(t, s)
+	s.GoTo(10)
+	must(t, s.Fork())
+	must(t, s.Fork())
+	set(t, s, "selection", "TOU2")
+	must(t, s.Fork())
+	set(t, s, "algorithm", "random")
+	if s.Fork() == nil {
+		t.Error("a fifth branch was allowed")
+	}
+	s.GoTo(30)
+	snap := settle(t, s)
+	mustEqual(t, snap.Branches[0], end.BranchState)
+	mustEqual(t, snap.Branches[1], end.BranchState)
+
+	alone := openPaused(t)
+	alone.GoTo(10)
+	set(t, alone, "selection", "TOU2")
+	alone.GoTo(30)
+	mustEqual(t, snap.Branches[2], settle(t, alone).BranchState)
+
+	want := []string{"ga, TRU40", "ga, TRU40, forked at 10", "ga, TOU2", "random"}
+	if got := Labels(snap.Runs()); !slices.Equal(got, want) {
+		t.Errorf("labels %q, want %q", got, want)
+	}
+}
+
+func TestBranchesRunSideBySideUntilEachStops(t *testing.T) {
+	s := openPaused(t, "generations", "20")
+	must(t, s.Fork())
+	set(t, s, "generations", "35")
+	s.Pause(false)
+	snap := await(t, s, stopped)
+	if snap.Branches[0].Generation != 20 || snap.Branches[1].Generation != 35 {
+		t.Errorf("stopped at %d and %d", snap.Branches[0].Generation, snap.Branches[1].Generation)
+	}
+}
+
+func TestTheGeneticAlgorithmKeepsItsPopulationUnderAnotherMetric(t *testing.T) {
+	s := openPaused(t)
+	s.GoTo(60)
+	before := settle(t, s)
+	set(t, s, "metric", "risk")
+	after := settle(t, s)
+	diversity := func(s *Snapshot) float64 { return s.History[len(s.History)-1].Diversity }
+	if !after.Plan.Problem.Risk || after.Best.Loss != after.Plan.Problem.Loss(after.Best.Order) || diversity(after) > 0.7 {
+		t.Errorf("loss %v after %v, diversity %v", after.Best.Loss, before.Best.Loss, diversity(after))
+	}
+}
+
+func TestReplanKeepsTheBestOrderAndTheUndoOfPins(t *testing.T) {
+	s := openPaused(t)
+	repin(t, s, model.Pins{Last: []string{"TestMarshal"}})
+	s.GoTo(30)
+	before := settle(t, s)
+	p, err := plan.New(s.Plan().Request)
+	must(t, err)
+	s.Replan(p)
+	after := settle(t, s)
+	if after.Generation != 0 || after.Plan.Problem != p.Problem || !slices.Equal(after.Best.Order, before.Best.Order) {
+		t.Fatalf("generation %d, loss %v after %v", after.Generation, after.Best.Loss, before.Best.Loss)
+	}
+	s.Undo()
+	if pins := settle(t, s).Plan.Pins; pins.Len() != 0 {
+		t.Errorf("pins %v", pins)
+	}
+}
+
+func TestOnALargeSuiteAPinShowsAtOnceAndIsScoredOnlyWhenTheSearchGoesOn(t *testing.T) {
+	seconds, covers := make([]float64, Large), make([][]int, Large)
+	for i := range covers {
+		seconds[i], covers[i] = float64(1+i%7), []int{i % 100}
+	}
+	s := Open(t.Context(), planFor(t, modeltest.New(seconds, covers...), "population", "10"), Options{Paused: true})
+	repin(t, s, model.Pins{First: []string{"t9"}})
+	repin(t, s, model.Pins{First: []string{"t9", "t7"}})
+	snap := settle(t, s)
+	if snap.Best.Order[0] != 8 || snap.Best.Order[1] != 6 || len(snap.History) != 1 || len(snap.Run.Changes) != 1 {
+		t.Fatalf("the order starts %v, with history %v", snap.Best.Order[:2], snap.History)
+	}
+	s.Undo()
+	s.Step()
+	snap = settle(t, s)
+	if snap.Best.Order[0] != 8 || snap.Plan.Pins.Len() != 1 || snap.Generation != 1 {
+		t.Errorf("the order starts %v, under %v", snap.Best.Order[:2], snap.Plan.Pins)
+	}
+}
+
+// drawCommand returns one thing that a person might do to a paused search.
+func drawCommand(t *rapid.T, suite *model.Suite) func(*Session) {
+	generation := rapid.IntRange(0, 8).Draw(t, "generation")
+	switch rapid.SampledFrom([]string{
+		"step", "step", "back", "go", "pins", "algorithm", "metric", "adopt", "fork", "switch", "drop", "undo", "undo", "redo",
+	}).Draw(t, "command") {
+	case "step":
+		return (*Session).Step
+	case "back":
+		return (*Session).Back
+	case "go":
+		return func(s *Session) { s.GoTo(generation) }
+	case "pins":
 		pins := modeltest.Pins(t, suite)
-		scout, p := StartScout(ctx, suite.CE(), nil), modeltest.Pinned(t, suite, pins)
-		scout.Repin(p)
-		best := scout.Best(ctx, p, model.Identity(p.Tests()))
-		if want := modeltest.BestLoss(suite, pins); !modeltest.Obeys(suite, pins, best) || p.Loss(best) > want+1e-12 {
-			t.Fatalf("order %v has loss %v, want %v", best, p.Loss(best), want)
+		return func(s *Session) { repin(t, s, pins) }
+	case "algorithm":
+		name := rapid.SampledFrom(catalog.Algorithm.Choices).Draw(t, "algorithm")
+		return func(s *Session) { set(t, s, "algorithm", name) }
+	case "metric":
+		name := rapid.SampledFrom([]string{"ce", "apbc", "risk"}).Draw(t, "metric")
+		return func(s *Session) { set(t, s, "metric", name) }
+	case "adopt":
+		order := rapid.Permutation(model.Identity(len(suite.Tests))).Draw(t, "order")
+		return func(s *Session) {
+			must(t, s.Change(Change{Note: "seeded", Setup: setupOf(s.Plan()), Adopt: order}))
+		}
+	case "fork":
+		return func(s *Session) { _ = s.Fork() } // refused when there are four
+	case "switch":
+		return func(s *Session) { s.Switch(generation % MostBranches) }
+	case "drop":
+		return func(s *Session) { _ = s.Drop() } // refused when there is one
+	case "undo":
+		return func(s *Session) { s.Undo() }
+	}
+	return func(s *Session) { s.Redo() }
+}
+
+func TestAnySessionIsSavedAndReplayedToTheSameState(t *testing.T) {
+	path, ctx := t.TempDir()+"/run.json", t.Context()
+	rapid.Check(t, func(t *rapid.T) {
+		suite := modeltest.Suite(t, 7)
+		s := Open(ctx, planFor(t, suite, "population", "8", "moves", "20"), Options{Paused: true})
+		for range rapid.IntRange(0, 16).Draw(t, "commands") {
+			drawCommand(t, suite)(s)
+			snap := settle(t, s)
+			if !modeltest.Obeys(suite, snap.Plan.Pins, snap.Best.Order) || snap.Plan != s.Plan() {
+				t.Fatalf("%s shows %v under %v", snap.Method.Name, snap.Best.Order, snap.Plan.Pins)
+			}
+		}
+		want := settle(t, s)
+		must(t, want.Save().Write(path))
+		saved, err := ReadSaved(path)
+		must(t, err)
+		replay := Replay(ctx, saved, Options{Paused: true})
+		if got := settle(t, replay); !saved.Matches(got) || len(got.Branches) != len(want.Branches) {
+			t.Fatalf("replayed to %v, not %v", got.Best.Loss, saved.Loss)
+		}
+		for i, branch := range want.Branches {
+			replay.GoTo(branch.Generation)
+			mustEqual(t, settle(t, replay).Branches[i], branch)
 		}
 	})
 }
 
-func TestLandscapeOfASmallSuiteIsComplete(t *testing.T) {
-	suite := modeltest.New([]float64{4, 1, 1, 1}, []int{1, 2, 3, 4}, []int{3, 4}, []int{2}, []int{1, 5})
-	if losses, complete := Landscape(suite.CE()); !complete || len(losses) != 24 || losses[0] != modeltest.BestLoss(suite, model.Pins{}) {
-		t.Errorf("losses %v", losses)
-	}
+func TestTheNumbersDoNotDependOnTypingSpeed(t *testing.T) {
+	ctx := t.Context()
+	rapid.Check(t, func(t *rapid.T) {
+		suite := modeltest.Suite(t, 7)
+		p := planFor(t, suite, "population", "8", "moves", "20")
+		slow, fast := Open(ctx, p, Options{Paused: true}), Open(ctx, p, Options{Paused: true})
+		var commands []func(*Session)
+		for range rapid.IntRange(0, 16).Draw(t, "commands") {
+			commands = append(commands, drawCommand(t, suite))
+		}
+		for _, command := range commands {
+			command(slow)
+			settle(t, slow)
+		}
+		for _, command := range commands {
+			command(fast)
+		}
+		got, want := settle(t, fast), settle(t, slow)
+		if len(got.Branches) != len(want.Branches) || got.Branch != want.Branch {
+			t.Fatalf("branch %d of %d, want %d of %d", got.Branch, len(got.Branches), want.Branch, len(want.Branches))
+		}
+		for i := range want.Branches {
+			mustEqual(t, got.Branches[i], want.Branches[i])
+		}
+	})
 }

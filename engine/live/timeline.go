@@ -42,15 +42,17 @@ type edit struct {
 	before, after Setup
 	// plain says that it changes only settings or pins.
 	plain bool
-	// runs and current belong to the session's callers: they are the branches to expect on its other side.
-	runs    []Run
-	current int
+	// These belong to the session's callers: they are what to expect on its other side.
+	runs                []Run
+	current, generation int
 
 	// The rest belongs to the timeline. An edit that discards something keeps the other state of the
 	// timeline on its shelf. Any other is taken back by a further change, to the same branch.
 	shelf  *shelf
 	branch int
 	mark   string
+	// from and to are what the edit did find and leave, whatever its caller expected.
+	from, to Setup
 }
 
 // A shelf is a state of the timeline that undo or redo can bring back.
@@ -94,18 +96,19 @@ func (t *timeline) swap(e *edit) {
 }
 
 // change makes a change to the current branch, at the generation where it stands.
-// Its setup was derived from base.
+// Its caller derived it from base. Where something else holds by now, only the difference is made.
 func (t *timeline) change(c Change, base Setup) error {
 	b := t.branch()
-	if present := b.setup(); present.plan != base.plan || present.problem != base.problem {
-		setup, err := present.derive(c.Setup)
+	present := b.setup()
+	if present.plan != base.plan || present.problem != base.problem {
+		setup, err := present.derive(present.patched(base, c.Setup))
 		if err != nil {
 			return err
 		}
 		c.Setup = setup
 	}
 	if e := c.edit; e != nil {
-		e.branch, e.mark = t.current, c.Mark
+		e.branch, e.mark, e.from, e.to = t.current, c.Mark, present.given(), c.given()
 		if c.Adopt != nil || b.hasFuture() {
 			t.shelve(e)
 		}
@@ -149,7 +152,7 @@ func (t *timeline) undo(e *edit) error {
 		b.cut(moment{b.target, last})
 		return nil
 	}
-	return t.change(Change{Note: "undo: " + e.note, Mark: "undo", Setup: e.before.given()}, Setup{})
+	return t.change(Change{Note: "undo: " + e.note, Mark: "undo", Setup: e.from}, b.setup().given())
 }
 
 // redo makes an edit again.
@@ -159,8 +162,8 @@ func (t *timeline) redo(e *edit) error {
 		t.swap(e)
 		return nil
 	}
-	t.returnTo(e.branch)
-	return t.change(Change{Note: "redo: " + e.note, Mark: e.mark, Setup: e.after.given(), edit: e}, Setup{})
+	b := t.returnTo(e.branch)
+	return t.change(Change{Note: "redo: " + e.note, Mark: e.mark, Setup: e.to, edit: e}, b.setup().given())
 }
 
 // returnTo makes a branch the current one, and takes it to the end of its run.

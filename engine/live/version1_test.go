@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"frontload/engine/catalog"
 )
 
 // readVersion1 reads a run that the first release saved. To keep the files small, each names
@@ -43,7 +41,7 @@ func transcript(snap *Snapshot) []string {
 		lines = append(lines, fmt.Sprintf("generation %d: best %.11g, mean %.11g", p.Generation, p.Best, p.Mean))
 	}
 	order := fmt.Sprintf("order %08x", crc32.ChecksumIEEE(fmt.Append(nil, snap.Best.Order)))
-	return append(lines[:len(lines)-1], order)
+	return append(lines, order)
 }
 
 // The first release made these runs and their transcripts: one for each algorithm, with changes of settings and
@@ -60,11 +58,7 @@ func TestVersion1RunsOfEveryAlgorithmReplayExactly(t *testing.T) {
 				t.Skip("slow")
 			}
 			saved := readVersion1(t, path)
-			objective, err := catalog.Objective(saved.Start.Settings, saved.Suite.CE(), nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			snap := await(t, Start(t.Context(), saved.Suite, objective, saved.Run, 0, true), still)
+			snap := settle(t, Replay(t.Context(), saved, Options{Paused: true}))
 			got := transcript(snap)
 			text, err := os.ReadFile(name + ".txt")
 			if err != nil {
@@ -75,9 +69,9 @@ func TestVersion1RunsOfEveryAlgorithmReplayExactly(t *testing.T) {
 					t.Fatalf("line %d of %s.txt is %q, but the replay gives %q", i+1, name, want, got[min(i, len(got)-1)])
 				}
 			}
-			if snap.Generation != saved.Generation || snap.Best.Loss != saved.Loss {
+			if snap.Generation != saved.Branches[0].Generation || snap.Best.Loss != saved.Loss {
 				t.Errorf("loss %v at generation %d, want %v at %d",
-					snap.Best.Loss, snap.Generation, saved.Loss, saved.Generation)
+					snap.Best.Loss, snap.Generation, saved.Loss, saved.Branches[0].Generation)
 			}
 		})
 	}

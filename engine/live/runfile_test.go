@@ -1,0 +1,93 @@
+package live
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"frontload/engine/genetic"
+	"frontload/model"
+)
+
+// edited reads a stored run with some of its text replaced.
+func edited(t *testing.T, name string, oldAndNew ...string) (*Saved, error) {
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "run.json")
+	must(t, os.WriteFile(path, []byte(strings.NewReplacer(oldAndNew...).Replace(string(text))), 0o600))
+	return ReadSaved(path)
+}
+
+// A change to an algorithm's random choices breaks this, and with it the runs that people have saved.
+func TestARunOfEachVersionStillReplays(t *testing.T) {
+	for name, branches := range map[string]int{"run-v1.json": 1} {
+		saved, err := edited(t, name)
+		must(t, err)
+		snap := settle(t, Replay(t.Context(), saved, Options{Paused: true}))
+		if !IsSaved("testdata/"+name) || snap.Best.Loss != saved.Loss || len(snap.Branches) != branches || len(snap.Log) < 3 {
+			t.Errorf("%s: loss %v with log %v, want %v", name, snap.Best.Loss, snap.Log, saved.Loss)
+		}
+	}
+}
+
+func TestASettingThatVersion1LeavesOutKeepsItsFormerDefault(t *testing.T) {
+	defer func(preset string) { genetic.Mutation.Default = preset }(genetic.Mutation.Default)
+	genetic.Mutation.Default = "SM"
+	saved, err := edited(t, "run-v1.json", `"mutation":"ISM",`, "")
+	must(t, err)
+	if got := saved.Plan().Settings.Text(genetic.Mutation); got != "ISM" {
+		t.Errorf("mutation %s", got)
+	}
+}
+
+func TestVersion1ReplaysWithoutDependenciesButItsPlanKeepsThem(t *testing.T) {
+	saved, err := edited(t, "run-v1.json", `"name":"small"`, `"name":"small","project":{"needs":{"logout":["export"]}}`)
+	must(t, err)
+	s := Replay(t.Context(), saved, Options{Paused: true})
+	snap := settle(t, s)
+	keepsDependency := func(order model.Order) bool {
+		ids := snap.Plan.Suite.IDs(order)
+		return slices.Index(ids, "export") < slices.Index(ids, "logout")
+	}
+	if snap.Best.Loss != saved.Loss || keepsDependency(snap.Best.Order) {
+		t.Fatalf("replayed to %v with loss %v, want %v", snap.Best.Order, snap.Best.Loss, saved.Loss)
+	}
+	p := s.Plan().Problem
+	if written := StartSolver(t.Context(), p, nil).Best(t.Context(), p, snap.Best.Order); !keepsDependency(written) {
+		t.Errorf("the order to write is %v", written)
+	}
+
+	set(t, s, "mutation", "EM")
+	snap = settle(t, s)
+	path := filepath.Join(t.TempDir(), "again.json")
+	must(t, snap.Save().Write(path))
+	again, err := ReadSaved(path)
+	must(t, err)
+	mustEqual(t, settle(t, Replay(t.Context(), again, Options{Paused: true})).BranchState, snap.BranchState)
+	if !keepsDependency(snap.Best.Order) {
+		t.Errorf("after a change the search has %v", snap.Best.Order)
+	}
+}
+
+func TestBadRunsAreRefused(t *testing.T) {
+	for _, c := range [][3]string{
+		{`run","version":1`, `run","version":3`, "from a newer frontload"},
+		{`"crossover":"OX2"`, `"crossover":"OX9"`, "crossover must be"},
+		{`"crossover":"OX2"`, `"colour":"red"`, `no setting "colour"`},
+		{`"elites":"0"`, `"elites":"9"`, "no room for children"},
+		{`"metric":"ce"`, `"metric":"apfd"`, "needs --faults"},
+		{`"adopt":[`, `"adopt":[0,`, "each test once"},
+		{`"last":["pay"]`, `"last":["login"]`, "clash"},
+		{`"generation":5`, `"generation":-5`, "out of order"},
+		{`"generation":9`, `"generation":2`, "out of order"},
+		{`"changes":[`, `"current":1,"changes":[`, "does not exist"},
+		{`"changes":[`, `"faults":[[-1]],"changes":[`, "faults are damaged"},
+	} {
+		_, err := edited(t, "run-v1.json", c[0], c[1])
+		if err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %s: error %v, want %q", c[1], err, c[2])
+		}
+	}
+}
