@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"frontload/engine"
 	"frontload/model"
 )
 
@@ -204,5 +205,13 @@ func (c *Child) mutate(w *workbench, x *mutation, genes model.Order) {
 	c.Mutated, c.Moved = slices.Clone(genes), map[int32]bool{}
 	for i := w.site.from; i < w.site.to; i++ {
 		c.Moved[c.Crossed[i]] = x.name != "EM" || c.Crossed[i] != genes[i] // an exchange moves only the ends
+	}
+}
+
+// Summary describes the population.
+func (g *GA) Summary() engine.Summary {
+	return engine.Summary{
+		Best: g.population[0].loss, Diversity: g.Diversity(),
+		LowerQuartile: g.population[(g.size-1)/4].loss, UpperQuartile: g.population[g.size-1-(g.size-1)/4].loss,
 	}
 }
