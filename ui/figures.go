@@ -26,6 +26,9 @@ func saveFigures(name string, figures view.Figures) view.Command {
 		}
 		for file, slide := range figures.Slides {
 			err = errors.Join(err, format.WriteFile(filepath.Join(folder, file+".svg"), slide.WriteSVG))
+			if slide.HasData() {
+				err = errors.Join(err, format.WriteFile(filepath.Join(folder, file+".csv"), slide.WriteCSV))
+			}
 		}
 		for file, write := range figures.Files {
 			err = errors.Join(err, format.WriteFile(filepath.Join(folder, file), write))

@@ -1,14 +1,12 @@
 package chart
 
 import (
-	"cmp"
 	"image/color"
 	"io"
-	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -28,9 +26,12 @@ type Slide struct {
 	Title, X, Y string
 }
 
+// A sheet is a gonum plot and the size of its page, which a figure may enlarge.
 type sheet struct {
 	*plot.Plot
 	width, height vg.Length
+	// rightMargin is kept clear beside the data area, for names.
+	rightMargin vg.Length
 }
 
 // painter draws in a plot's data area.
@@ -38,6 +39,7 @@ type painter func(c draw.Canvas)
 
 func (p painter) Plot(c draw.Canvas, _ *plot.Plot) { p(c) }
 
+// at returns the point that lies at two shares of a canvas, from its bottom left.
 func at(c draw.Canvas, x, y float64) vg.Point { return vg.Point{X: c.X(x), Y: c.Y(y)} }
 
 func sans(size vg.Length) font.Font {
@@ -50,7 +52,17 @@ func ink(style theme.Style) color.NRGBA {
 		theme.Green: 0x009e73, theme.Blue: 0x0072b2, theme.Yellow: 0xe69f00,
 		theme.Magenta: 0xcc79a7, theme.Cyan: 0x56b4e9, theme.Red: 0xd55e00,
 	}[theme.Style{Colour: style.Colour}]
+	if rgb == 0 && style.Faint {
+		rgb = 0x777777
+	}
 	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}
+}
+
+// wash returns a pale ink, for areas under lines.
+func wash(style theme.Style) color.NRGBA {
+	pale := ink(style)
+	pale.A = 0x30
+	return pale
 }
 
 func pen(style theme.Style, width vg.Length, dashes ...vg.Length) draw.LineStyle {
@@ -60,63 +72,55 @@ func pen(style theme.Style, width vg.Length, dashes ...vg.Length) draw.LineStyle
 // WriteSVG draws the slide.
 func (slide Slide) WriteSVG(w io.Writer) error {
 	const margin = 14
-	s := &sheet{plot.New(), 10 * vg.Inch, 5.6 * vg.Inch}
-	s.Title.Text, s.X.Label.Text, s.Y.Label.Text = theme.Safe(slide.Title), slide.X, slide.Y
-	s.Title.TextStyle.Font, s.Title.Padding, s.Legend.TextStyle.Font = sans(18), margin, sans(12)
+	s := &sheet{Plot: plot.New(), width: 10 * vg.Inch, height: 5.625 * vg.Inch} // 16:9
+	s.Title.Text, s.Title.TextStyle.Font, s.Title.Padding = theme.Safe(slide.Title), sans(20), margin
+	s.X.Label.Text, s.Y.Label.Text = theme.Safe(slide.X), theme.Safe(slide.Y)
+	s.Legend.TextStyle.Font = sans(14)
 	for _, axis := range []*plot.Axis{&s.X, &s.Y} {
-		axis.Min, axis.Max, axis.Label.TextStyle.Font, axis.Tick.Label.Font = 0, 1, sans(14), sans(12)
+		axis.Min, axis.Max = 0, 1
+		axis.Label.TextStyle.Font, axis.Label.Padding = sans(16), 6
+		axis.Tick.Label.Font = sans(14)
 	}
 	slide.sketch(s)
 	svg := vgsvg.New(s.width, s.height)
 	page := draw.New(svg)
 	page.SetColor(color.White)
 	page.Fill(page.Path())
-	s.Draw(draw.Crop(page, margin, -margin, margin, -margin))
-	_, err := svg.WriteTo(w)
+	s.Draw(draw.Crop(page, margin, -margin-s.rightMargin, margin, -margin))
+	var picture strings.Builder
+	if _, err := svg.WriteTo(&picture); err != nil {
+		return err
+	}
+	_, err := fallbackFonts.WriteString(w, picture.String())
 	return err
 }
 
+// fallbackFonts names fonts of the same widths, for machines that lack the one that gonum lays text out in.
+var fallbackFonts = strings.NewReplacer(
+	`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)
+
+// fillBox fills the rectangle between two corners, given as for at.
+func fillBox(c draw.Canvas, fill color.Color, from, to Point) {
+	c.FillPolygon(fill, []vg.Point{at(c, from.X, from.Y), at(c, to.X, from.Y), at(c, to.X, to.Y), at(c, from.X, to.Y)})
+}
+
+// nameTicks labels equal lanes of an axis, leaving out names where there are more than most.
+func nameTicks(names []string, most int, downwards bool) (ticks plot.ConstantTicks) {
+	every := 1 + (len(names)-1)/most
+	for i := 0; i < len(names); i += every {
+		place := (float64(i) + 0.5) / float64(len(names))
+		if downwards {
+			place = 1 - place
+		}
+		ticks = append(ticks, plot.Tick{Value: place, Label: theme.Safe(names[i])})
+	}
+	return ticks
+}
+
+// marker returns the axis's ticks for gonum.
 func (a Axis) marker() (marks plot.ConstantTicks) {
 	for _, t := range a.ticks(7) {
 		marks = append(marks, plot.Tick{Value: t.place, Label: t.label})
 	}
 	return marks
-}
-
-// sketch draws the plot's levels and its series of points, each named at the right edge.
-func (p Plot) sketch(s *sheet) {
-	s.X.Tick.Marker, s.Y.Tick.Marker = p.X.marker(), p.Y.marker()
-	lines := slices.Clone(p.Series)
-	for _, l := range p.Levels {
-		lines = append(lines, Series{Name: l.Name, Style: l.Style, Points: []Point{{p.X.From, l.At}, {p.X.To, l.At}}})
-	}
-	words, widest := s.Legend.TextStyle, vg.Length(0)
-	for _, line := range lines {
-		widest = max(widest, words.Width(line.Name)+8)
-	}
-	s.width += widest
-	s.X.Max = 1 + float64(widest/(s.width-widest-90))
-	end := func(line Series) float64 { return clamp(p.Y.Place(line.Points[len(line.Points)-1].Y)) }
-	s.Add(painter(func(c draw.Canvas) {
-		c.Max.X = c.X(1 / s.X.Max)
-		for i, line := range lines {
-			var points []vg.Point
-			for _, point := range line.Points {
-				points = append(points, at(c, clamp(p.X.Place(point.X)), clamp(p.Y.Place(point.Y))))
-			}
-			if i < len(p.Series) {
-				c.StrokeLines(pen(line.Style, 2), points)
-			} else {
-				c.StrokeLines(pen(line.Style, 1, 5, 4), points)
-			}
-		}
-		slices.SortStableFunc(lines, func(a, b Series) int { return cmp.Compare(end(b), end(a)) })
-		const leading = 14
-		y := c.Max.Y + leading
-		for i, line := range lines {
-			y = min(y-leading, max(c.Y(end(line)), c.Min.Y+vg.Length(leading*(len(lines)-i)-leading/2)))
-			words.Color, words.XAlign, words.YAlign = ink(line.Style), text.XLeft, text.YCenter
-			c.FillText(words, vg.Point{X: c.Max.X + 6, Y: y}, line.Name)
-		}
-	}))
 }
