@@ -143,8 +143,14 @@ func (p *Problem) Settled() *Problem {
 // Head returns the length of the prefix that decides the loss of an order that obeys the pins. It ends with the
 // last test that gains anything. Tests pinned last do not count: they end at the same time in every such order.
 func (p *Problem) Head(order Order) int {
-	gains := p.WeightGains(order[:len(order)-len(p.Constraints.closing())])
-	head := len(gains)
+	head := len(order) - len(p.Constraints.closing())
+	if p.Risk {
+		for head > 0 && len(p.Classes[order[head-1]]) == 0 {
+			head--
+		}
+		return head
+	}
+	gains := p.WeightGains(order[:head])
 	for head > 0 && gains[head-1] == 0 {
 		head--
 	}

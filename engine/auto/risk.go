@@ -108,6 +108,10 @@ func (s *riskSolver) end(ctx context.Context, evaluations int64) bool {
 }
 
 func (s *riskSolver) descend(ctx context.Context) (over bool) {
+	const setUpWork = 20 // for each pair
+	if setUpWork*s.problem.Pairs() > s.budget.Descend {
+		return true
+	}
 	if s.descent == nil {
 		s.descent = local.NewDescent(s.problem, s.Best)
 	}

@@ -18,6 +18,8 @@ type Builder struct {
 	// under risk, where sums are not exact, the number of unplaced tests that cover anything.
 	left    float64
 	fillers model.Order
+	// worth holds, under risk, what each class adds to the gain of its next test.
+	worth []float64
 }
 
 // NewBuilder returns an empty order.
@@ -30,6 +32,8 @@ func NewBuilder(p *model.Problem) *Builder {
 		left:    p.TotalGain,
 	}
 	if p.Risk {
+		b.worth = make([]float64, len(p.Weight))
+		b.resetCoverage()
 		b.left = 0
 		for _, classes := range p.Classes {
 			b.left += float64(min(len(classes), 1))
@@ -43,12 +47,42 @@ func (b *Builder) Complete() bool { return b.left <= 0 }
 
 // Place puts an allowed test next. It reports whether a refused test may be allowed now.
 func (b *Builder) Place(test int32) (released bool) {
-	gain := b.problem.Add(b.covered, test)
-	if b.problem.Risk {
-		gain = float64(min(len(b.problem.Classes[test]), 1))
+	p := b.problem
+	gain := p.Add(b.covered, test)
+	if p.Risk {
+		gain = float64(min(len(p.Classes[test]), 1))
+		clears := p.Clears()
+		for _, class := range p.Classes[test] {
+			b.worth[class] = p.Weight[class] * clears[b.covered[class]]
+		}
 	}
 	b.left -= gain
 	return b.placeUnscored(test)
+}
+
+// resetCoverage forgets what the placed tests cover.
+func (b *Builder) resetCoverage() {
+	clear(b.covered)
+	for class := range b.worth {
+		b.worth[class] = b.problem.Weight[class] * b.problem.Clears()[0]
+	}
+}
+
+// gain is Problem.Gain. Under risk, where a builder spends most of its time here, it is twice as fast.
+func (b *Builder) gain(test int32) float64 {
+	if b.worth == nil {
+		return b.problem.Gain(b.covered, test)
+	}
+	var even, odd float64 // two sums, so that one addition need not wait for the last
+	classes, worth := b.problem.Classes[test], b.worth
+	for ; len(classes) >= 4; classes = classes[4:] {
+		even += worth[classes[0]] + worth[classes[2]]
+		odd += worth[classes[1]] + worth[classes[3]]
+	}
+	for _, class := range classes {
+		even += worth[class]
+	}
+	return even + odd
 }
 
 // placeUnscored is Place for a test whose coverage is not to count.

@@ -59,7 +59,7 @@ func (k *picker) repeat() model.Order {
 			k.reach = min(k.reach, leaders)
 		}
 		if len(k.ranking) > 0 {
-			clear(k.covered)
+			k.resetCoverage()
 		}
 		if !k.pick() {
 			k.place(k.Filler())
@@ -86,7 +86,7 @@ func (k *picker) pick() bool {
 		if k.Placed(test) { // as another's prerequisite
 			continue
 		}
-		gain := k.problem.Gain(k.covered, test)
+		gain := k.gain(test)
 		if gain == 0 {
 			continue
 		}

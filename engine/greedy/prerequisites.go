@@ -38,7 +38,7 @@ func (r *prerequisites) of(test int32, costs []float64) (next int32, gain, cost 
 				return 0, 0, 0, false
 			}
 			r.found = append(r.found, t)
-			gain += b.problem.Gain(b.covered, t)
+			gain += b.gain(t)
 			cost += costs[t]
 			if !ok && b.Allows(t) {
 				next, ok = t, true

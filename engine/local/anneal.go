@@ -71,7 +71,7 @@ func newAnnealer(_ context.Context, p *model.Problem, s engine.Settings) (engine
 	a := &annealer{chain: newMetropolis(p, order, rand)}
 	err := a.Adjust(p, s)
 	if fromGreedy {
-		a.temperature = min(a.hot, mild)
+		a.temperature = a.hot / 300 // which is mild, at the default
 	}
 	return a, err
 }
@@ -80,9 +80,9 @@ func newAnnealer(_ context.Context, p *model.Problem, s engine.Settings) (engine
 func tooLargeToCool(p *model.Problem) bool {
 	size := float64(p.Tests()) * float64(p.Pairs())
 	if p.Risk {
-		return size > 5e6
+		return p.Tests() > 1000 || size > 5e7
 	}
-	return size > 5e8
+	return p.Tests() > 2000 || size > 2e8
 }
 
 func (a *annealer) Step(ctx context.Context) error {
