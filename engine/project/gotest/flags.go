@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// flags are the arguments of go test, sorted by who takes them. The full pass gets them as they
-// were given. This sorting is for the test binaries that frontload builds and starts itself.
+// flags are the arguments of go test, sorted by who takes them.
 type flags struct {
-	// build goes to the go command, and test to a test binary.
+	// build goes to go test -c, and test to the binary that it makes.
 	build, test []string
-	// packages were named among the flags.
-	packages []string
+	// known, packages and unknown are the arguments as they were given: the flags that go test knows,
+	// any packages among them, and the rest, which starts at a flag of the tests' own or at -args.
+	known, packages, unknown []string
 	// values holds the last value of each flag that go test knows.
 	values    map[string]string
 	run, skip filter
@@ -96,14 +96,14 @@ func parseFlags(goflags string, args []string) (flags, error) {
 	sawCustom := false
 	for i := 0; i < len(args); i++ {
 		name, value, hasValue := cutFlag(args[i])
-		kind := kindOf(name)
+		kind, start := kindOf(name), i
 		switch {
 		case name == "" && !sawCustom:
 			f.packages = append(f.packages, args[i])
 			continue
 		case kind == custom:
 			sawCustom = true
-			f.test = append(f.test, args[i])
+			f.test, f.unknown = append(f.test, args[i]), append(f.unknown, args[i])
 			continue
 		case hasValue:
 		case kind == buildSwitch || kind == testSwitch || kind == ownSwitch:
@@ -115,6 +115,10 @@ func parseFlags(goflags string, args []string) (flags, error) {
 			value = args[i]
 		}
 		f.set(name, value)
+		f.known = append(f.known, args[start:i+1]...)
+	}
+	if len(binaryArgs) > 0 {
+		f.unknown = append(append(f.unknown, "-args"), binaryArgs...)
 	}
 	f.test = append(f.test, binaryArgs...)
 	f.noteFilters(binaryArgs)

@@ -104,8 +104,8 @@ func (m *Module) targets(ctx context.Context) ([]string, error) {
 
 // A Package is what go list says of a package, with its tests.
 type Package struct {
-	Dir, ImportPath, Name              string
-	TestGoFiles, XTestGoFiles          []string
+	Dir, ImportPath, Name     string
+	TestGoFiles, XTestGoFiles []string
 	// Tests are the top-level tests that the flags select, in the order in which go test runs them.
 	Tests []*runner.Test `json:"-"`
 }

@@ -19,9 +19,9 @@ var ErrHung = errors.New("timed out")
 // A Process is a child, with everything that it starts in turn.
 type Process struct {
 	cmd *exec.Cmd
-	// done is closed once the process has ended and its output has been copied. exit is set before.
-	done chan struct{}
-	exit error
+	// exited is closed once the process has ended and exit is set, and done once its output has been copied too.
+	exited, done chan struct{}
+	exit         error
 }
 
 // A pipe carries a child's output to a writer.
@@ -37,32 +37,49 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		isolate(cmd)
 		err = cmd.Start()
 	}
-	var copying sync.WaitGroup
 	for _, p := range pipes {
 		discard(p.theirs)
-		copying.Go(func() {
-			_, _ = io.Copy(p.to, p.ours) // a writer that fails has closed the child's output
+		if err != nil {
 			discard(p.ours)
-		})
+		}
 	}
 	if err != nil {
-		copying.Wait()
 		return nil, err
 	}
 	guard.addGroup(cmd.Process.Pid)
-	process := &Process{cmd: cmd, done: make(chan struct{})}
+	process := &Process{cmd: cmd, exited: make(chan struct{}), done: make(chan struct{})}
+	var copying sync.WaitGroup
+	for _, p := range pipes {
+		copying.Go(func() { process.Copy(p.to, p.ours) })
+	}
 	go func() {
 		process.exit = cmd.Wait()
 		signal(cmd.Process, kill)
 		guard.removeGroup(cmd.Process.Pid)
-		for _, p := range pipes {
-			// A daemon that has left the group may hold the pipe open for ever.
-			defer time.AfterFunc(Grace, func() { discard(p.ours) }).Stop()
-		}
+		close(process.exited)
 		copying.Wait()
 		close(process.done)
 	}()
 	return process, nil
+}
+
+// Copy copies what the process writes to a pipe, and closes the pipe. A daemon that has left the
+// group may hold it open for ever, so the copy ends soon after the process has.
+func (p *Process) Copy(to io.Writer, pipe *os.File) {
+	defer discard(pipe)
+	go func() {
+		<-p.exited
+		if err := pipe.SetReadDeadline(time.Now().Add(Grace)); err != nil {
+			time.AfterFunc(Grace, func() { discard(pipe) }) // pipes have no deadlines on Windows
+		}
+	}()
+	_, err := io.Copy(to, pipe) // to the child, a writer that fails is a closed output
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		// The time may have gone on a slow writer, with the last of the output still in the pipe.
+		_ = pipe.SetReadDeadline(time.Now().Add(Grace / 20))
+		rest, _ := io.ReadAll(pipe)
+		_, _ = to.Write(rest)
+	}
 }
 
 // connect puts pipes in place of the writers that are not files. The exec package would do that
@@ -89,9 +106,6 @@ func connect(cmd *exec.Cmd) (pipes []pipe, err error) {
 
 // discard closes a pipe, whose error says nothing of use.
 func discard(pipe *os.File) { _ = pipe.Close() }
-
-// Done returns a channel that is closed once the process has ended and all its output is written.
-func (p *Process) Done() <-chan struct{} { return p.done }
 
 // Wait returns the error that the process ended with. If ctx ends first, it stops the process,
 // and returns the context's cause.

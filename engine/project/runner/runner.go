@@ -24,6 +24,8 @@ type Config struct {
 	NoFullPass bool
 	// Reports lets batches write the project's own reports, because together they hold every test.
 	Reports bool
+	// WillCheck says that a fresh batch is likely to follow a failure, which is worth preparing for.
+	WillCheck bool
 	// Shard, if set, leaves out the units that belong to other shards.
 	Shard *Shard
 }
@@ -89,6 +91,8 @@ type Result struct {
 	Output string
 	// Reason is why a test was skipped, or is expected to fail.
 	Reason string
+	// Inferred says that the runner told only that the test did not fail. It may have skipped.
+	Inferred bool
 }
 
 // A UnitResult is the outcome of a unit as a whole.
@@ -143,8 +147,12 @@ type Batch struct {
 // A FullPass is one call of the project's own runner.
 type FullPass struct {
 	// First names the units that are likeliest to fail, for a runner that can start with them.
-	First    []string
+	First []string
+	// Again, if not nil, names the units that failed in the last call. The others need not run.
+	Again    []string
 	FailFast bool
+	// Retries is for a runner with Habits.Retries.
+	Retries int
 	// EveryResult asks to be told of each test. Without it a runner may tell only of failures and units.
 	EveryResult bool
 	// The runner's own streams. Stdin may be nil.
@@ -159,6 +167,12 @@ type Habits struct {
 	ProcessPerBatch bool
 	// Parallelism is how many units the full pass works on at once.
 	Parallelism int
+	// Caches says that the full pass skips the units that have passed and not changed since.
+	Caches bool
+	// Retries says that the full pass can itself run a failed test again.
+	Retries bool
+	// BuildSeconds is about how long Prepare takes for a unit, beyond the work that it saves the full pass.
+	BuildSeconds float64
 	// FullPassOnly names a flag, such as -list, under which it makes no sense to run batches.
 	FullPassOnly string
 	// FailFast says that the user's flags stop the runner at its first failure.
@@ -173,8 +187,6 @@ type Runner interface {
 	// List returns the units in their original order. If only is not nil, a runner whose listing is
 	// slow may leave out the units that it does not name. It may also name changed files, relative to Root.
 	List(ctx context.Context, only []string) ([]*Unit, error)
-	// Affected returns a function that tells whether changes to some files can alter a listed unit's results.
-	Affected(files []string) func(unit string) bool
 	// Prepare starts to build units in the background. The channel is closed once batches of them can start at once.
 	Prepare(ctx context.Context, units ...string) <-chan struct{}
 	// Run runs a batch. An error is a failure outside any test. Tests that it tells nothing of have not run.
@@ -184,9 +196,14 @@ type Runner interface {
 	Finish(ctx context.Context, observer Observer)
 	// RunAll runs the project's own runner, and returns its exit status.
 	RunAll(ctx context.Context, pass FullPass, observer Observer) (int, error)
-	// Transcript returns results as the runner would have printed them for a program. See Habits.MachineOutput.
+	// Transcript returns the results of batches as the runner would have printed them. See Habits.MachineOutput.
 	Transcript(results []Result, problems []UnitResult) []byte
 }
 
 // Grace is how long a process has to clean up after a signal, before it is killed.
 const Grace = 2 * time.Second
+
+// A BuildError says that a unit does not compile, whichever of its tests are asked for.
+type BuildError struct{ Err error }
+
+func (e *BuildError) Error() string { return e.Err.Error() }

@@ -1,0 +1,302 @@
+package testrun
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"frontload/engine/plan"
+	"frontload/engine/project/runner"
+)
+
+const (
+	// A batch that has a process to itself gathers tests until they take some seconds, or some times the
+	// start-up. So the tests that may change places within it are those too quick for that to matter.
+	batchSeconds  = 0.03
+	batchStartups = 4
+	// largestBatch keeps the names of a batch within the length of a command line.
+	largestBatch = 400
+)
+
+// A queue hands out the chosen tests in batches.
+type queue struct {
+	*run
+	pending []*runner.Test
+	// size limits the next batch of each unit. It doubles, so that the likeliest tests have the least company.
+	size map[string]int
+	// builds has a channel for each unit that has been prepared, which is closed when it is ready.
+	builds map[string]<-chan struct{}
+}
+
+// newQueue returns a queue of the chosen tests that have not run.
+func (r *run) newQueue() *queue {
+	q := &queue{run: r, size: map[string]int{}, builds: map[string]<-chan struct{}{}}
+	for _, t := range r.chosen {
+		if r.byID[r.tests[t].ID] == nil {
+			q.pending = append(q.pending, r.tests[t])
+		}
+	}
+	return q
+}
+
+// peek returns the test that is likely to run next, or nil.
+func (q *queue) peek() *runner.Test {
+	if len(q.pending) == 0 {
+		return nil
+	}
+	return q.pending[0]
+}
+
+// next waits until some tests can start, and takes them from the queue. It returns none at the end.
+func (q *queue) next(ctx context.Context) []*runner.Test {
+	if len(q.pending) == 0 {
+		return nil
+	}
+	start := q.firstReady(ctx)
+	batch := q.gather(start)
+	q.pending = slices.DeleteFunc(q.pending, func(test *runner.Test) bool { return slices.Contains(batch, test) })
+	q.buildAhead(ctx)
+	return batch
+}
+
+// firstReady returns the index of the test to start with. While the unit of the first is being built,
+// the early pass goes on with a unit that is ready.
+func (q *queue) firstReady(ctx context.Context) int {
+	first := q.prepare(ctx, q.pending[0].Unit)
+	for i, test := range q.pending {
+		if isClosed(q.builds[test.Unit]) && (i == 0 || !q.keepsPlace(test)) {
+			return i
+		}
+		if !q.hasFullPass() || q.keepsPlace(test) || q.habits.Parallelism == 1 {
+			break
+		}
+	}
+	<-first
+	return 0
+}
+
+func isClosed(channel <-chan struct{}) bool {
+	select {
+	case <-channel:
+		return true
+	default:
+		return false
+	}
+}
+
+func (q *queue) prepare(ctx context.Context, units ...string) <-chan struct{} {
+	if ready := q.builds[units[0]]; ready != nil {
+		return ready
+	}
+	ready := q.runner.Prepare(ctx, units...)
+	for _, unit := range units {
+		q.builds[unit] = ready
+	}
+	return ready
+}
+
+// buildAhead starts to build the next units, unless a build is under way or the runner would not
+// build while a test runs. It waits for the first batches, which are the likeliest to end the run.
+func (q *queue) buildAhead(ctx context.Context) {
+	var units []string
+	for _, ready := range q.builds {
+		if !isClosed(ready) {
+			return
+		}
+	}
+	most := q.habits.Parallelism - 1
+	if !q.hasFullPass() && most > 0 {
+		most = min(64, most*len(q.builds)) // all of them will be needed, and each call of a compiler costs time
+	}
+	for _, test := range q.pending {
+		if len(units) == most || q.hasFullPass() && len(q.byID) == 0 {
+			break
+		}
+		if q.builds[test.Unit] == nil && !slices.Contains(units, test.Unit) {
+			units = append(units, test.Unit)
+		}
+	}
+	if len(units) > 0 {
+		q.prepare(ctx, units...)
+	}
+}
+
+// keepsPlace reports whether a test must run exactly where the order has it.
+func (q *queue) keepsPlace(test *runner.Test) bool {
+	return q.Ordered || q.plan.Problem.Constraints.Binds(q.index[test.ID])
+}
+
+// gather returns the test at start, and those of its unit that may share its batch.
+func (q *queue) gather(start int) []*runner.Test {
+	first := q.pending[start]
+	batch, seconds := []*runner.Test{first}, q.seconds(first)
+	if !q.habits.ProcessPerBatch {
+		return batch
+	}
+	limit := max(batchSeconds, batchStartups*q.startup[first.Unit])
+	size := max(1, q.size[first.Unit])
+	if q.startup[first.Unit] > batchSeconds || !q.hasFullPass() {
+		size = largestBatch
+	}
+	q.size[first.Unit] = min(largestBatch, 4*size)
+	inPlace := q.keepsPlace(first)
+	for _, test := range q.pending[start+1:] {
+		last := batch[len(batch)-1]
+		seconds += q.seconds(test)
+		switch {
+		case len(batch) == size:
+			return batch
+		case inPlace || q.keepsPlace(test):
+			// A process runs its tests in the original order, but for the parallel ones.
+			follows := inPlace && test.Unit == first.Unit && q.precedes(last, test) && !last.Parallel
+			if !follows || !q.Ordered && seconds > limit {
+				return batch
+			}
+		case test.Unit != first.Unit:
+			seconds -= q.seconds(test)
+			continue
+		case seconds > limit:
+			return batch
+		}
+		batch = append(batch, test)
+	}
+	return batch
+}
+
+// putBackUnrun returns to the queue the tests of a batch that a failure has kept from running.
+func (q *queue) putBackUnrun(batch []*runner.Test, failed bool) {
+	unrun := slices.DeleteFunc(slices.Clone(batch), func(test *runner.Test) bool { return q.byID[test.ID] != nil })
+	if failed && len(unrun) < len(batch) {
+		q.pending = append(unrun, q.pending...)
+	}
+}
+
+func (q *queue) dropUnit(unit string) {
+	q.pending = slices.DeleteFunc(q.pending, func(test *runner.Test) bool { return test.Unit == unit })
+}
+
+// A failure is a listed test that has failed in a batch.
+type failure struct {
+	*runner.Test
+	status runner.Status
+	// after lists the tests that had run in its process before it.
+	after []*runner.Test
+}
+
+// runBatch runs a batch, and records its results. The error is a failure outside any test.
+func (r *run) runBatch(ctx context.Context, phase Phase, batch runner.Batch) (failures []failure, err error) {
+	if batch.Fresh || r.habits.ProcessPerBatch {
+		r.inProcess = nil
+	}
+	batchCtx, observer, stop := watchForHangs(ctx, r.patience(phase, batch.Tests), r.observer(phase))
+	defer stop()
+	record := observer.Ended
+	observer.Ended = func(result runner.Result) {
+		record(result)
+		for _, test := range r.testsOf(result, batch.Tests) {
+			if result.Status.Bad() && !slices.ContainsFunc(failures, func(f failure) bool { return f.Test == test }) {
+				failures = append(failures, failure{test, result.Status, slices.Clip(r.inProcess)})
+			}
+			if test.ID == result.ID {
+				r.inProcess = append(r.inProcess, test)
+			}
+		}
+	}
+	err = r.runner.Run(batchCtx, batch, observer)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return failures, err
+}
+
+// testsOf returns the test of a batch that a result is about. A parent that has failed by itself is
+// charged to the first of its subtests there.
+func (r *run) testsOf(result runner.Result, tests []*runner.Test) []*runner.Test {
+	if r.has(result.ID) {
+		return []*runner.Test{r.original[r.position[result.ID]]}
+	}
+	if !result.Status.Bad() || result.Parent != "" {
+		return nil
+	}
+	var subtests []*runner.Test
+	for _, test := range tests {
+		if strings.HasPrefix(test.ID, result.ID+"/") {
+			if outcome := r.byID[test.ID]; outcome != nil && outcome.Status.Bad() {
+				return nil
+			}
+			subtests = append(subtests, test)
+		}
+	}
+	return subtests[:min(1, len(subtests))]
+}
+
+// patience returns how long a test of a batch may take. Ahead of a full pass it is short, because a
+// test may be waiting for something that an earlier one would have done. It is still generous, since a
+// test that is stopped may leave things behind that break the full pass.
+func (r *run) patience(phase Phase, tests []*runner.Test) time.Duration {
+	const (
+		leastPatience      = 10 * time.Second
+		patienceForNewTest = 30 * time.Second
+		slowdown           = 20
+	)
+	if phase != EarlyPass {
+		return r.Timeout
+	}
+	patience := max(leastPatience, duration(slowdown*r.seconds(tests...)))
+	if slices.ContainsFunc(tests, func(test *runner.Test) bool { return r.reason(test)&(plan.NewTest|plan.Edited) != 0 }) {
+		patience = max(patience, patienceForNewTest)
+	}
+	if r.Timeout > 0 {
+		return min(patience, r.Timeout)
+	}
+	return patience
+}
+
+// watchForHangs returns a context that ends, with the cause runner.ErrHung, once tests have been
+// running for some time without any starting or ending. The observer that it returns keeps that time.
+func watchForHangs(ctx context.Context, timeout time.Duration, inner runner.Observer) (context.Context, runner.Observer, func()) {
+	if timeout <= 0 {
+		return ctx, inner, func() {}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	timer := time.AfterFunc(timeout, func() { cancel(fmt.Errorf("%w after %v", runner.ErrHung, timeout)) })
+	timer.Stop()
+	running := map[string]bool{}
+	leave := func(id string) {
+		delete(running, id)
+		timer.Stop()
+	}
+	rearm := func() {
+		if len(running) > 0 {
+			timer.Reset(timeout)
+		}
+	}
+	outer := inner
+	outer.Started = func(id string) {
+		running[id] = true
+		inner.Started(id)
+		rearm()
+	}
+	outer.Paused = func(id string) {
+		leave(id)
+		rearm()
+	}
+	outer.Ended = func(result runner.Result) {
+		leave(result.ID)
+		inner.Ended(result)
+		rearm()
+	}
+	return ctx, outer, func() {
+		timer.Stop()
+		cancel(nil)
+	}
+}
+
+// inOriginalOrder sorts tests as the runner would run them, and drops repeats.
+func (l *listing) inOriginalOrder(tests []*runner.Test) []*runner.Test {
+	sorted := slices.Clone(tests)
+	slices.SortFunc(sorted, func(a, b *runner.Test) int { return l.position[a.ID] - l.position[b.ID] })
+	return slices.Compact(sorted)
+}
