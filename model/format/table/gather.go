@@ -132,6 +132,9 @@ func (g *gatherer) drain(queue *blockQueue, visit rowFunc) {
 func (t *table) renumber(batches []*batch) (*input.Listing, error) {
 	l := &input.Listing{Suite: model.Suite{Untimed: true}}
 	tests, requirements := newInterner(), newInterner()
+	if len(batches) > 0 && batches[0].gatherer != nil {
+		requirements.byName = make(map[string]int32, len(batches[0].gatherer.requirements.byName))
+	}
 	for _, b := range batches {
 		if err := errors.Join(b.err, t.Context.Err()); err != nil {
 			return nil, err
@@ -139,10 +142,9 @@ func (t *table) renumber(batches []*batch) (*input.Listing, error) {
 		g := b.gatherer
 		for i, group := range b.groups {
 			if g.listedTests[group.test] < 0 {
-				id := g.tests.name(group.test)
-				g.listedTests[group.test] = tests.number(id)
+				g.listedTests[group.test] = tests.numberOf(g.tests, group.test)
 				if tests.count() > len(l.Tests) {
-					if err := l.Add(model.Test{ID: string(id)}, t.At(int(group.line))); err != nil {
+					if err := l.Add(model.Test{ID: g.tests.name(group.test)}, t.At(int(group.line))); err != nil {
 						return nil, err
 					}
 				}
@@ -152,15 +154,14 @@ func (t *table) renumber(batches []*batch) (*input.Listing, error) {
 		listed := g.listedRequirements
 		for i, r := range b.covers {
 			if listed[r] < 0 {
-				listed[r] = requirements.number(g.requirements.name(r))
+				listed[r] = requirements.numberOf(g.requirements, r)
 			}
 			b.covers[i] = listed[r]
 		}
 	}
 	l.Requirements = make([]model.Requirement, requirements.count())
-	names := string(requirements.text)
 	for r := range l.Requirements {
-		l.Requirements[r].Name = names[requirements.bounds[r]:requirements.bounds[r+1]]
+		l.Requirements[r].Name = requirements.name(int32(r))
 	}
 	return l, input.CheckSize(0, len(l.Requirements), 0)
 }

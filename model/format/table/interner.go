@@ -2,28 +2,26 @@ package table
 
 import (
 	"encoding/binary"
-	"hash/maphash"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // An interner numbers distinct names from 0, in the order that they first come.
 //
-// Reading pairs is mostly this. It stands in for a map because it is several times faster (see
-// BenchmarkInterner): it holds no pointers, compares short names as one word, and seldom needs a hash.
+// Reading pairs is mostly this, so it has two short cuts in front of a map (see BenchmarkInterner): a name that
+// is a small number indexes a slice, and any other is first compared with the one that came next the last time.
 type interner struct {
 	// Name i is text[bounds[i]:bounds[i+1]].
-	text    []byte
+	text    strings.Builder
 	bounds  []int
 	entries []entry
-	// slots is a hash table with linear probing, at most half full.
-	slots     []slot
-	usedSlots int
-	seed      maphash.Seed
-	// byValue takes the place of slots for names that are small numbers. It holds their number plus 1.
+	byName  map[string]int32
+	// byValue takes the place of byName for names that are small numbers. It holds their number plus 1.
 	byValue []int32
 	// last is the number most recently returned.
-	last int32
+	last    int32
+	scratch []byte
 }
 
 // byValueLimit bounds the memory that a few large numbers can take.
@@ -33,24 +31,19 @@ type entry struct {
 	// prefix is the name's first eight bytes.
 	prefix uint64
 	size   int32
-	// successor is the name that came next the last time. Tests cover the same stretches of code,
-	// so it is tried before the hash table.
+	// successor is the name that came next the last time. Tests cover the same stretches of code.
 	successor int32
 }
 
-type slot struct {
-	hash uint32
-	// ordinal is the name's number plus 1, or 0 in an empty slot.
-	ordinal int32
-}
-
 func newInterner() *interner {
-	return &interner{bounds: []int{0}, slots: make([]slot, 64), seed: maphash.MakeSeed()}
+	return &interner{bounds: []int{0}, byName: map[string]int32{}}
 }
 
 func (n *interner) count() int { return len(n.entries) }
 
-func (n *interner) name(number int32) []byte { return n.text[n.bounds[number]:n.bounds[number+1]] }
+func (n *interner) name(number int32) string {
+	return n.text.String()[n.bounds[number]:n.bounds[number+1]]
+}
 
 // prefixOf returns the first eight bytes of a name, which needs capacity for eight.
 func prefixOf(name []byte) uint64 {
@@ -61,7 +54,7 @@ func prefixOf(name []byte) uint64 {
 func (n *interner) is(number int32, prefix uint64, name []byte) bool {
 	e := &n.entries[number]
 	return e.prefix == prefix && int(e.size) == len(name) &&
-		(len(name) <= 8 || string(n.text[n.bounds[number]:][:len(name)]) == string(name))
+		(len(name) <= 8 || n.name(number) == string(name))
 }
 
 // isLast reports whether name is the one most recently numbered.
@@ -94,10 +87,20 @@ func (n *interner) number(name []byte) int32 {
 			return guess
 		}
 	}
-	number := n.lookUp(prefix, name)
+	number, known := n.byName[string(name)]
+	if !known {
+		number = n.add(prefix, name)
+		n.byName[n.name(number)] = number // the key shares the text's memory
+	}
 	n.entries[n.last].successor = number
 	n.last = number
 	return number
+}
+
+// numberOf returns the number here of a name in another interner.
+func (n *interner) numberOf(other *interner, number int32) int32 {
+	n.scratch = append(n.scratch[:0], other.name(number)...)
+	return n.number(n.scratch)
 }
 
 // smallNumber reads a name of up to seven digits with no leading zero. It converts all the
@@ -121,52 +124,10 @@ func (n *interner) add(prefix uint64, name []byte) int32 {
 		// Doubling touches a fifth of the memory that append's growth by quarters does.
 		n.entries = slices.Grow(n.entries, len(n.entries))
 		n.bounds = slices.Grow(n.bounds, len(n.bounds))
-		n.text = slices.Grow(n.text, len(n.text))
+		n.text.Grow(n.text.Len())
 	}
-	n.text = append(n.text, name...)
-	n.bounds = append(n.bounds, len(n.text))
+	n.text.Write(name)
+	n.bounds = append(n.bounds, n.text.Len())
 	n.entries = append(n.entries, entry{prefix: prefix, size: int32(len(name)), successor: number})
 	return number
-}
-
-// lookUp finds or adds a name in the hash table.
-func (n *interner) lookUp(prefix uint64, name []byte) int32 {
-	const goldenRatio = 0x9e3779b97f4a7c15 // for Fibonacci hashing
-	hash := uint32((prefix ^ prefix>>29 + uint64(len(name))) * goldenRatio >> 32)
-	if len(name) > 8 {
-		hash = uint32(maphash.Bytes(n.seed, name))
-	}
-	i := n.firstSlot(hash)
-	for ; n.slots[i].ordinal != 0; i = n.nextSlot(i) {
-		s := n.slots[i]
-		if s.hash == hash && n.is(s.ordinal-1, prefix, name) {
-			return s.ordinal - 1
-		}
-	}
-	number := n.add(prefix, name)
-	n.slots[i] = slot{hash, number + 1}
-	n.usedSlots++
-	if 2*n.usedSlots > len(n.slots) {
-		n.grow()
-	}
-	return number
-}
-
-func (n *interner) firstSlot(hash uint32) int { return int(uint64(hash) * uint64(len(n.slots)) >> 32) }
-
-func (n *interner) nextSlot(i int) int { return (i + 1) & (len(n.slots) - 1) }
-
-func (n *interner) grow() {
-	old := n.slots
-	n.slots = make([]slot, 2*len(old))
-	for _, s := range old {
-		if s.ordinal == 0 {
-			continue
-		}
-		i := n.firstSlot(s.hash)
-		for n.slots[i].ordinal != 0 {
-			i = n.nextSlot(i)
-		}
-		n.slots[i] = s
-	}
 }
