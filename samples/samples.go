@@ -18,6 +18,7 @@ type Sample struct{ Name, About string }
 
 // All lists the samples.
 var All = []Sample{
+	{"classroom", "Ten made-up tests, A to J, on which greedy is fooled and an order fits on a line"},
 	{"paper", "The four tests of Conrad, Roos and Kapfhammer's Figure 3"},
 	{"greedy-fooling", "Their Figure 1, on which the greedy choice is wrong"},
 	{"go-json", "The tests of Go's encoding/json (the Go Authors, BSD-3-Clause)"},

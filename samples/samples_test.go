@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"frontload/engine"
+	"frontload/engine/exact"
+	"frontload/engine/greedy"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/model/modeltest"
@@ -18,6 +21,7 @@ func TestSamples(t *testing.T) {
 		tests int
 		ce    float64
 	}{
+		"classroom":      {"A", 10, 0.6907},
 		"paper":          {"t1", 4, 0.3429},
 		"greedy-fooling": {"t1", 4, 0.5443},
 		"go-json":        {"TestMarshal", 104, 0.8155},
@@ -28,8 +32,10 @@ func TestSamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if w := want[sample.Name]; s.Tests[0].ID != w.first || len(s.Tests) != w.tests || math.Abs(originalCE(s)-w.ce) > 5e-5 {
-			t.Errorf("%s has %d tests from %s, with CE %v; want %+v", sample.Name, len(s.Tests), s.Tests[0].ID, originalCE(s), w)
+		w := want[sample.Name]
+		if s.Tests[0].ID != w.first || len(s.Tests) != w.tests || math.Abs(originalCE(s)-w.ce) > 5e-5 {
+			t.Errorf("%s has %d tests from %s, with CE %v; want %+v",
+				sample.Name, len(s.Tests), s.Tests[0].ID, originalCE(s), w)
 		}
 	}
 	if _, err := Load("../paper"); err == nil || !strings.Contains(err.Error(), Default) {
@@ -43,8 +49,26 @@ func TestSamplesEqualTheirMeasurements(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s, err := Load(name); err != nil || math.Abs(originalCE(s)-originalCE(measured)) > 1e-12 {
+		s, err := Load(name)
+		if err != nil || math.Abs(originalCE(s)-originalCE(measured)) > 1e-12 {
 			t.Errorf("%s differs from %s (%v)", name, file, err)
 		}
+	}
+}
+
+func TestClassroomFoolsGreedy(t *testing.T) {
+	s, err := Load("classroom")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := s.CE()
+	best, err := engine.Solve(t.Context(), exact.Method, p, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	head := strings.Join(s.IDs(best.Order()[:6]), "")
+	lead := p.Loss(greedy.ByRatio(p)) - best.Progress().Loss
+	if head != "CHAFED" || lead < 0.07 {
+		t.Errorf("the best order starts %s, and beats greedy by %v", head, lead)
 	}
 }
