@@ -132,51 +132,67 @@ func (p Pins) WithBefore(ids []string, then string) Pins {
 	return q
 }
 
-// Moved pins tests one place up (step -1) or down (step 1) from where order has them.
-// order obeys the pins, whose layout is l. A fixed test in the way changes places with
-// a fixed test that moves, and is passed by a free one.
-func (p Pins) Moved(s *Suite, l *Constraints, order Order, tests []int32, step int) Pins {
-	fixed, moving := slices.Repeat([]int32{none}, len(order)), make([]bool, len(order))
-	copy(fixed, l.fixed)
+// Moved pins tests one place up (step -1) or down (step 1) from where order has them. order obeys the
+// pins, which resolve to c. A fixed test in the way changes places with a fixed test that moves, and
+// is passed by a free one.
+func (p Pins) Moved(s *Suite, c *Constraints, order Order, tests []int32, step int) Pins {
+	fixed := slices.Repeat([]int32{none}, len(order))
+	copy(fixed, c.fixed)
+	moving := make([]bool, len(order))
 	for _, t := range tests {
 		moving[t] = true
 	}
-	inside := func(i int) bool { return i >= 0 && i < len(order) }
-	for k := range order {
-		from := k
+	inside := func(position int) bool { return position >= 0 && position < len(order) }
+	taken := func(position int) bool { return inside(position) && fixed[position] != none }
+	for i := range order {
+		// The test that leads the move goes first, to make room for those behind it.
+		from := i
 		if step > 0 {
-			from = len(order) - 1 - k
+			from = len(order) - 1 - i
 		}
-		t, to := order[from], from+step
-		for moving[t] && fixed[from] != t && inside(to) && fixed[to] != none && !moving[fixed[to]] {
+		t := order[from]
+		if !moving[t] {
+			continue
+		}
+		to := from + step
+		for fixed[from] != t && taken(to) && !moving[fixed[to]] {
 			to += step
 		}
-		switch {
-		case !moving[t]:
-		case !inside(to) || fixed[to] != none && moving[fixed[to]]:
-			fixed[from] = t
-		default:
+		if !inside(to) || taken(to) && moving[fixed[to]] {
+			fixed[from] = t // it can go no further
+		} else {
 			fixed[from], fixed[to] = fixed[to], t
 		}
 	}
-	return p.withFixed(s, l, fixed)
+	expanded, _ := p.Expanded(s) // the pins have resolved, so their patterns compile
+	q := expanded.withFixed(s, c, fixed)
+	if slices.Equal(q.First, expanded.First) && slices.Equal(q.Last, expanded.Last) {
+		q.First = slices.Clone(p.First)
+		q.Last = slices.Clone(p.Last)
+	}
+	// Otherwise a move within a pattern's tests has pinned them by id, and it is left to catch new ones.
+	q.Patterns = slices.Clone(p.Patterns)
+	return q
 }
 
-// withFixed replaces the pins that fix positions. Those in the stretches that were
-// pinned first and last stay of that kind as far as the stretches are unbroken.
-func (p Pins) withFixed(s *Suite, l *Constraints, fixed []int32) Pins {
-	q := p.Loosened(s.IDs(slices.DeleteFunc(slices.Clone(l.fixed), func(t int32) bool { return t == none })))
+// withFixed replaces the pins that fix positions; fixed holds the test at each position, or none.
+// Tests stay pinned first, or last, as far as the stretch that was pinned so is unbroken.
+func (p Pins) withFixed(s *Suite, c *Constraints, fixed []int32) Pins {
+	wasFixed := slices.DeleteFunc(slices.Clone(c.fixed), func(t int32) bool { return t == none })
+	q := p.Loosened(s.IDs(wasFixed))
+	wereFirst := len(p.First) - len(q.First)
+	wereLast := len(p.Last) - len(q.Last)
 	from, to := 0, len(fixed)
-	for from < min(to, len(p.First)-len(q.First)) && fixed[from] != none {
+	for from < min(to, wereFirst) && fixed[from] != none {
 		from++
 	}
-	for to > max(from, len(fixed)-len(p.Last)+len(q.Last)) && fixed[to-1] != none {
+	for to > max(from, len(fixed)-wereLast) && fixed[to-1] != none {
 		to--
 	}
-	q.First, q.Last = append(s.IDs(fixed[:from]), q.First...), append(q.Last, s.IDs(fixed[to:])...)
-	for i := from; i < to; i++ {
-		if fixed[i] != none {
-			q.At[i+1] = s.Tests[fixed[i]].ID
+	q = q.WithOutermost(s.IDs(fixed[:from]), s.IDs(fixed[to:]))
+	for position := from; position < to; position++ {
+		if fixed[position] != none {
+			q.At[position+1] = s.Tests[fixed[position]].ID
 		}
 	}
 	return q

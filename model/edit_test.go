@@ -13,6 +13,7 @@ import (
 func TestMoved(t *testing.T) {
 	s := modeltest.New(make([]float64, 5), []int{1}, nil, nil, nil, nil)
 	type at = map[int]string
+	lastTwo := []model.Pattern{{Match: "t[45]", Last: true}}
 	for name, c := range map[string]struct {
 		pins  model.Pins
 		tests []int32
@@ -26,9 +27,18 @@ func TestMoved(t *testing.T) {
 		"within the first":     {model.Pins{First: []string{"t1", "t2", "gone"}}, []int32{1}, -1, model.Pins{First: []string{"t2", "t1", "gone"}}},
 		"out of the last":      {model.Pins{Last: []string{"t4", "t5"}}, []int32{3}, -1, model.Pins{At: at{3: "t4"}, Last: []string{"t5"}}},
 		"up against the first": {model.Pins{First: []string{"t1"}}, []int32{1}, -1, model.Pins{First: []string{"t1"}, At: at{2: "t2"}}},
+		"beside a pattern": {
+			model.Pins{Patterns: lastTwo}, []int32{0}, 1,
+			model.Pins{At: at{2: "t1"}, Patterns: lastTwo},
+		},
+		"within a pattern": {
+			model.Pins{Patterns: lastTwo}, []int32{3}, 1,
+			model.Pins{Last: []string{"t5", "t4"}, Patterns: lastTwo},
+		},
 		"keeping a before pin": {model.Pins{Before: [][2]string{{"t1", "t5"}}}, []int32{0}, 1, model.Pins{At: at{2: "t1"}, Before: [][2]string{{"t1", "t5"}}}},
 	} {
-		if got := c.pins.Moved(s, modeltest.Pinned(t, s, c.pins).Layout, model.Identity(5), c.tests, c.step); !got.Equal(c.want) {
+		got := c.pins.Moved(s, modeltest.Pinned(t, s, c.pins).Constraints, model.Identity(5), c.tests, c.step)
+		if !got.Equal(c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -39,10 +49,10 @@ func TestMovedLosesNoPin(t *testing.T) {
 		s := modeltest.Suite(t, 8)
 		pins := modeltest.Pins(t, s)
 		pins.Before = nil
-		before := modeltest.Pinned(t, s, pins).Layout
+		before := modeltest.Pinned(t, s, pins).Constraints
 		order := before.Repaired(model.Identity(len(s.Tests)))
 		tests := rapid.SliceOfDistinct(rapid.SampledFrom(order), rapid.ID).Draw(t, "tests")
-		after := modeltest.Pinned(t, s, pins.Moved(s, before, order, tests, rapid.SampledFrom([]int{-1, 1}).Draw(t, "step"))).Layout
+		after := modeltest.Pinned(t, s, pins.Moved(s, before, order, tests, rapid.SampledFrom([]int{-1, 1}).Draw(t, "step"))).Constraints
 		for _, test := range order {
 			if after.Binds(test) != (before.Binds(test) || slices.Contains(tests, test)) {
 				t.Fatalf("test %d is pinned: %v", test, after.Binds(test))

@@ -7,33 +7,41 @@ import "slices"
 // Each goroutine needs its own.
 type Placer struct {
 	*Constraints
-	placed []bool
-	count  int   // tests placed
-	slots  int32 // free tests placed
-	waits  []int32
-	due    []int32
-	// Once slots reaches rush, only tests due by deadline urgent may be placed.
-	rush, urgent int32
+	placed  []bool
+	count   int     // tests placed
+	slots   int32   // slots filled
+	waiting []int32 // by test: how many of its predecessors are not placed yet
+	due     []int32 // by deadline: how many of its tests are not placed yet
 
-	// Scratch space for repairs. slot holds, by test, the number of free tests before it.
+	// latestStart is the last slot from which the tests with deadlines can all still meet them. From there
+	// on, only tests that are due by the deadline numbered tightest may be placed.
+	latestStart, tightest int32
+
+	// Scratch space for repairs. slotOf holds, by test, the number of free tests before it.
 	free, refused Order
-	slot          []int32
+	slotOf        []int32
 }
 
 // NewPlacer returns a placer at the start of an order.
-func (l *Constraints) NewPlacer() *Placer {
-	p := &Placer{Constraints: l, placed: make([]bool, l.tests), waits: slices.Clone(l.waits), due: make([]int32, len(l.deadlines))}
-	if !l.Empty() {
-		p.free = make(Order, l.tests)
+func (c *Constraints) NewPlacer() *Placer {
+	p := &Placer{
+		Constraints: c,
+		placed:      make([]bool, c.tests),
+		waiting:     make([]int32, len(c.predecessors)),
+		due:         make([]int32, len(c.deadlines)),
 	}
-	if len(l.pairs) > 0 {
-		p.refused, p.slot = make(Order, l.tests), make([]int32, l.tests)
+	if !c.Empty() {
+		p.free = make(Order, c.tests)
+	}
+	if len(c.pairs) > 0 {
+		p.refused = make(Order, c.tests)
+		p.slotOf = make([]int32, c.tests)
 		var slots int32
-		for _, t := range l.fixed {
+		for _, t := range c.fixed {
 			if t == none {
 				slots++
 			} else {
-				p.slot[t] = slots
+				p.slotOf[t] = slots
 			}
 		}
 	}
@@ -44,23 +52,29 @@ func (l *Constraints) NewPlacer() *Placer {
 // Reset returns to the start of the order.
 func (p *Placer) Reset() {
 	clear(p.placed)
-	copy(p.waits, p.Constraints.waits)
+	copy(p.waiting, p.predecessors)
 	for i, d := range p.deadlines {
 		p.due[i] = d.due
 	}
-	p.count, p.slots = 0, 0
-	p.findRush()
+	p.count = 0
+	p.slots = 0
+	p.findLatestStart()
 }
 
-func (p *Placer) findRush() {
-	p.rush = int32(p.tests)
+func (p *Placer) findLatestStart() {
+	p.latestStart = int32(p.tests)
 	var due int32
 	for i, d := range p.deadlines {
-		if due += p.due[i]; due > 0 && d.slots-due < p.rush {
-			p.rush, p.urgent = d.slots-due, int32(i)
+		due += p.due[i]
+		if due > 0 && d.slots-due < p.latestStart {
+			p.latestStart = d.slots - due
+			p.tightest = int32(i)
 		}
 	}
 }
+
+// hasSlack reports whether the next slot can be spared for a test that the tightest deadline does not need.
+func (p *Placer) hasSlack() bool { return p.slots < p.latestStart }
 
 // Placed reports whether the test is in the order already.
 func (p *Placer) Placed(test int32) bool { return p.placed[test] }
@@ -79,13 +93,13 @@ func (p *Placer) Allows(test int32) bool {
 		return !p.placed[test]
 	}
 	if forced, ok := p.Forced(); ok {
-		return test == forced && p.waits[test] == 0
+		return test == forced && p.waiting[test] == 0
 	}
-	return p.position[test] == none && p.waits[test] == 0 && (p.slots < p.rush || p.deadline[test] <= p.urgent)
+	return p.position[test] == none && p.waiting[test] == 0 && (p.hasSlack() || p.deadlineOf[test] <= p.tightest)
 }
 
 // Place puts an allowed test next. It reports whether a free test that was refused
-// at the last free position may be allowed now.
+// at the last slot may be allowed now.
 func (p *Placer) Place(test int32) (released bool) {
 	p.placed[test] = true
 	p.count++
@@ -93,42 +107,45 @@ func (p *Placer) Place(test int32) (released bool) {
 		return false
 	}
 	if p.paired[test] {
-		for _, t := range p.after[test] {
-			p.waits[t]--
-			released = released || p.waits[t] == 0
+		for _, t := range p.successors[test] {
+			p.waiting[t]--
+			released = released || p.waiting[t] == 0
 		}
 	}
-	if p.position[test] == none {
-		rushed, urgent := p.slots >= p.rush, p.urgent
-		p.slots++
-		if d := int(p.deadline[test]); d < len(p.due) {
-			p.due[d]--
-			p.findRush()
-			released = released || rushed && (p.slots < p.rush || p.urgent != urgent)
-		}
+	if p.position[test] != none {
+		return released
 	}
-	return released
+	hadSlack, wasTightest := p.hasSlack(), p.tightest
+	p.slots++
+	d := int(p.deadlineOf[test])
+	if d == len(p.deadlines) {
+		return released
+	}
+	p.due[d]--
+	p.findLatestStart()
+	return released || !hadSlack && (p.hasSlack() || p.tightest != wasTightest)
 }
 
 // Obeys reports whether a whole order obeys the pins.
 func (p *Placer) Obeys(order Order) bool {
-	for _, r := range p.runs {
-		if !slices.Equal(order[r.from:r.to], p.fixed[r.from:r.to]) {
+	for _, s := range p.stretches {
+		if !slices.Equal(order[s.from:s.to], p.fixed[s.from:s.to]) {
 			return false
 		}
 	}
 	return len(p.pairs) == 0 || p.keepsPairs(p.Free(p.free[:0], order))
 }
 
-// keepsPairs reports whether the free tests, in this order, keep the before pins.
+// keepsPairs reports whether the free tests, in this order, keep the pairs.
 func (p *Placer) keepsPairs(free Order) bool {
-	slot := p.slot
-	for i, t := range free {
-		slot[t] = int32(i)
+	slotOf := p.slotOf
+	for slot, t := range free {
+		slotOf[t] = int32(slot)
 	}
 	for _, pair := range p.pairs {
 		// A fixed test has the slot of the free test after it, and goes ahead of that.
-		if a, b := slot[pair[0]], slot[pair[1]]; a > b || a == b && p.position[pair[0]] == none {
+		first, second := slotOf[pair[0]], slotOf[pair[1]]
+		if first > second || first == second && p.position[pair[0]] == none {
 			return false
 		}
 	}
@@ -157,8 +174,9 @@ func (p *Placer) RepairFree(free Order) {
 // repair fails only if no order obeys the pins. It reads free ahead of where it writes.
 func (p *Placer) repair(free Order) bool {
 	p.Reset()
-	// refused holds the tests passed over, in order. Those before retry have been refused again since the last release.
-	refused, retry, next := p.refused[:0], 0, 0
+	refused := p.refused[:0] // the tests passed over, in order
+	retry := 0               // those of refused before this have been refused again since the last release
+	next := 0                // the first test of free that has not been read
 	for p.count < p.tests {
 		t, forced := p.Forced()
 		switch {
@@ -167,22 +185,28 @@ func (p *Placer) repair(free Order) bool {
 				return false
 			}
 		case retry < len(refused):
-			if t = refused[retry]; !p.Allows(t) {
+			t = refused[retry]
+			if !p.Allows(t) {
 				retry++
 				continue
 			}
+			// Close the gap from the front, which is mostly the shorter side.
 			copy(refused[1:], refused[:retry])
-			refused, free[p.slots] = refused[1:], t
+			refused = refused[1:]
+			free[p.slots] = t
 		case next == len(free):
 			return false
 		default:
-			if passed := p.passUnbound(free, next); passed > 0 {
-				next += passed
+			placed := p.placeUnbound(free, next)
+			if placed > 0 {
+				next += placed
 				continue
 			}
 			t = free[next]
-			if next++; !p.Allows(t) {
-				refused, retry = append(refused, t), retry+1
+			next++
+			if !p.Allows(t) {
+				refused = append(refused, t)
+				retry++
 				continue
 			}
 			free[p.slots] = t
@@ -194,13 +218,19 @@ func (p *Placer) repair(free Order) bool {
 	return true
 }
 
-// passUnbound places the tests from free[next] on for as long as no pin has a say, and counts them.
-func (p *Placer) passUnbound(free Order, next int) (n int) {
-	from := free[next:min(len(free), next+int(max(0, p.rush-p.slots)))]
-	to, fixed, paired := free[p.slots:][:len(from)], p.fixed[p.count:][:len(from)], p.paired
-	for ; n < len(from) && fixed[n] == none && !paired[from[n]]; n++ {
+// placeUnbound places the tests from free[next] on for as long as no pin has a say, and counts them.
+// It is the fast path of repair, since pins name few tests.
+func (p *Placer) placeUnbound(free Order, next int) (n int) {
+	slack := int(max(0, p.latestStart-p.slots))
+	from := free[next:min(len(free), next+slack)]
+	to := free[p.slots:][:len(from)]
+	fixed := p.fixed[p.count:][:len(from)]
+	paired := p.paired
+	for n < len(from) && fixed[n] == none && !paired[from[n]] {
 		to[n] = from[n]
+		n++
 	}
-	p.count, p.slots = p.count+n, p.slots+int32(n)
+	p.count += n
+	p.slots += int32(n)
 	return n
 }

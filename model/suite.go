@@ -62,17 +62,22 @@ func (o Order) Whole(n int) bool { return slices.Equal(slices.Sorted(slices.Valu
 func Permutations(n int) iter.Seq[Order] {
 	return func(yield func(Order) bool) {
 		order := Identity(n)
-		var from func(int) bool
-		from = func(i int) bool {
-			more := i < n || yield(order)
-			for j := i; j < n && more; j++ {
+		// permute tries each of the remaining tests at position i, and reports whether to go on.
+		var permute func(i int) bool
+		permute = func(i int) bool {
+			if i == n {
+				return yield(order)
+			}
+			for j := i; j < n; j++ {
 				order[i], order[j] = order[j], order[i]
-				more = from(i + 1)
+				if !permute(i + 1) {
+					return false
+				}
 				order[i], order[j] = order[j], order[i]
 			}
-			return more
+			return true
 		}
-		from(0)
+		permute(0)
 	}
 }
 
@@ -114,7 +119,8 @@ func (s *Suite) IDs(order Order) []string {
 func (s *Suite) Within(order Order, seconds float64) Order {
 	var elapsed float64
 	for i, t := range order {
-		if elapsed += s.Tests[t].Seconds; !Fits(elapsed, seconds) {
+		elapsed += s.Tests[t].Seconds
+		if !Fits(elapsed, seconds) {
 			return order[:i]
 		}
 	}
