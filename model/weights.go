@@ -92,6 +92,15 @@ func CheckWeight(weight float64) error {
 	return nil
 }
 
+// ParseWeight reads a weight.
+func ParseWeight(text string) (float64, error) {
+	weight, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil {
+		weight = math.NaN()
+	}
+	return weight, CheckWeight(weight)
+}
+
 // Places lists the weighted places by path, and then by line.
 func (w Weights) Places() []Place {
 	return slices.SortedFunc(maps.Keys(w), func(a, b Place) int {

@@ -153,11 +153,8 @@ func (w *weightFlag) Set(text string) error {
 	if err != nil {
 		return err
 	}
-	weight, err := strconv.ParseFloat(strings.TrimSpace(text[equals+1:]), 64)
+	weight, err := model.ParseWeight(text[equals+1:])
 	if err != nil {
-		weight = -1 // so that the message is the same as for a number out of range
-	}
-	if err := model.CheckWeight(weight); err != nil {
 		return err
 	}
 	weights := weightFlag{}
