@@ -164,7 +164,7 @@ func (p Pins) Moved(s *Suite, c *Constraints, order Order, tests []int32, step i
 			fixed[from], fixed[to] = fixed[to], t
 		}
 	}
-	expanded, _ := p.Expanded(s) // the pins have resolved, so their patterns compile
+	expanded, _ := NewMatcher(s).Expand(p) // the pins have resolved, so their patterns compile
 	q := expanded.withFixed(s, c, fixed)
 	if slices.Equal(q.First, expanded.First) && slices.Equal(q.Last, expanded.Last) {
 		q.First = slices.Clone(p.First)

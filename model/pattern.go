@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 )
 
 // A Pattern pins every test whose id matches to the start or the end of the order, so that new
@@ -29,33 +30,63 @@ func (p Pattern) Compile() (*regexp.Regexp, error) {
 	return re, nil
 }
 
-// Matches returns the tests that each of p.Patterns pins.
-func (p Pins) Matches(s *Suite) ([]Order, error) {
+// A Matcher finds the tests of one suite that patterns match. It remembers each pattern's tests, because
+// matching 100,000 ids takes longer than a frame. Goroutines may share it.
+type Matcher struct {
+	suite   *Suite
+	matches sync.Map // an Order, by regular expression
+}
+
+// NewMatcher returns a matcher for a suite.
+func NewMatcher(s *Suite) *Matcher { return &Matcher{suite: s} }
+
+func (m *Matcher) match(pattern Pattern) (tests Order, err error) {
+	if known, ok := m.matches.Load(pattern.Match); ok {
+		return known.(Order), nil
+	}
+	re, err := pattern.Compile()
+	if err != nil {
+		return nil, err
+	}
+	for t := range m.suite.Tests {
+		if re.MatchString(m.suite.Tests[t].ID) {
+			tests = append(tests, int32(t))
+		}
+	}
+	m.matches.Store(pattern.Match, tests)
+	return tests, nil
+}
+
+// Pinned returns the tests that each of p.Patterns pins.
+func (m *Matcher) Pinned(p Pins) ([]Order, error) {
 	if len(p.Patterns) == 0 {
 		return nil, nil
 	}
 	positioned := setOf(p.positioned())
-	taken := make([]bool, len(s.Tests))
-	matches := make([]Order, len(p.Patterns))
+	taken := make([]bool, len(m.suite.Tests))
+	pinned := make([]Order, len(p.Patterns))
 	for i, pattern := range p.Patterns {
-		re, err := pattern.Compile()
+		tests, err := m.match(pattern)
 		if err != nil {
 			return nil, err
 		}
-		for t := range s.Tests {
-			id := s.Tests[t].ID
-			if !taken[t] && re.MatchString(id) && !positioned[id] {
+		for _, t := range tests {
+			if !taken[t] && !positioned[m.suite.Tests[t].ID] {
 				taken[t] = true
-				matches[i] = append(matches[i], int32(t))
+				pinned[i] = append(pinned[i], t)
 			}
 		}
 	}
-	return matches, nil
+	return pinned, nil
 }
 
-// Expanded returns the same pins with each pattern replaced by the ids of its tests.
-func (p Pins) Expanded(s *Suite) (Pins, error) {
-	matches, err := p.Matches(s)
+// Matches returns the tests of a suite that each of p.Patterns pins.
+func (p Pins) Matches(s *Suite) ([]Order, error) { return NewMatcher(s).Pinned(p) }
+
+// Expand returns the same pins with each pattern replaced by the ids of its tests.
+func (m *Matcher) Expand(p Pins) (Pins, error) {
+	s := m.suite
+	matches, err := m.Pinned(p)
 	if err != nil || len(matches) == 0 {
 		return p, err
 	}

@@ -113,7 +113,7 @@ func (p Pins) rules(s *Suite) (rules []rule, missing []string, err error) {
 	if p.Len() == len(p.Weights) {
 		return nil, nil, nil
 	}
-	p, err = p.Expanded(s)
+	p, err = NewMatcher(s).Expand(p)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,6 +13,7 @@ type facts struct {
 	evidence Evidence
 	// expected holds each test's time as history has it or, failing that, as the suite does.
 	expected []float64
+	matcher  *model.Matcher
 
 	index     func() map[string]int32
 	coverage  func() *model.Coverage
@@ -39,7 +40,7 @@ func ageOf(passingRuns int) age {
 }
 
 func newFacts(s *model.Suite, evidence Evidence) *facts {
-	f := &facts{evidence: evidence, index: sync.OnceValue(s.Index)}
+	f := &facts{evidence: evidence, matcher: model.NewMatcher(s), index: sync.OnceValue(s.Index)}
 	f.suite = f.withUnknownTimes(s)
 	f.expected = f.suite.Costs()
 	if len(evidence.History) > 0 {

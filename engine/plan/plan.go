@@ -131,6 +131,12 @@ func (p *Plan) WithLimit(limit Limit) *Plan {
 // Metric returns the name of what the plan maximises, as the flag spells it.
 func (p *Plan) Metric() string { return p.Settings.Text(catalog.Metric) }
 
+// Matches returns the tests that each of the plan's patterns pins.
+func (p *Plan) Matches() []model.Order {
+	matches, _ := p.matcher.Pinned(p.Pins) // the plan has compiled the patterns already
+	return matches
+}
+
 // KeepsDependencies reports whether the dependencies between tests constrain the order.
 func (p *Plan) KeepsDependencies() bool { return len(p.constraints.Pairs()) > len(p.Pinned.Pairs()) }
 
@@ -139,7 +145,7 @@ type PinsError struct{ error }
 
 func (p *Plan) resolvePins() error {
 	suite, given := p.Suite, p.Pins
-	pins, err := given.Expanded(suite)
+	pins, err := p.matcher.Expand(given)
 	if err != nil {
 		return PinsError{err}
 	}
@@ -154,7 +160,7 @@ func (p *Plan) resolvePins() error {
 	if p.constraints == nil {
 		p.constraints = p.Pinned
 	}
-	p.pinReasons = sync.OnceValue(func() map[int32]string { return pinReasons(suite, given) })
+	p.pinReasons = sync.OnceValue(func() map[int32]string { return pinReasons(p.Matches(), given.Patterns) })
 	return nil
 }
 

@@ -128,12 +128,11 @@ func (f *facts) findUsedFiles() map[int32]ChangedFile {
 }
 
 // pinReasons returns the person's reason for each test that a pattern pins.
-func pinReasons(s *model.Suite, pins model.Pins) map[int32]string {
+func pinReasons(matches []model.Order, patterns []model.Pattern) map[int32]string {
 	reasons := map[int32]string{}
-	matches, _ := pins.Matches(s) // the plan has compiled the patterns already
 	for i, tests := range matches {
 		for _, t := range tests {
-			reasons[t] = strings.TrimSpace(pins.Patterns[i].Why)
+			reasons[t] = strings.TrimSpace(patterns[i].Why)
 		}
 	}
 	return reasons

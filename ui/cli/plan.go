@@ -136,7 +136,7 @@ func (f *planFlags) readSuiteAndEvidence(ctx context.Context, path string, progr
 }
 
 // projectEvidence returns the changes and the history of the project that a suite was collected from.
-func (f *planFlags) projectEvidence(_ context.Context, path string, s *model.Suite) (plan.Evidence, error) {
+func (f *planFlags) projectEvidence(ctx context.Context, path string, s *model.Suite) (plan.Evidence, error) {
 	collected := s != nil && s.Project != nil && !strings.HasPrefix(path, samplePrefix)
 	if !collected && f.changed != "" {
 		return plan.Evidence{}, fmt.Errorf("--changed needs a suite from frontload collect, and %s is not one", path)
