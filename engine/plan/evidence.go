@@ -71,6 +71,8 @@ type Record struct {
 	FailedLast bool `json:"failed_last,omitempty"`
 	// FlakeRate, from 0 to 1, is how often it failed and then passed on the same code.
 	FlakeRate float64 `json:"flake_rate,omitempty"`
+	// Prior is what is left of the failure rate that it was assumed to have before its first run.
+	Prior float64 `json:"prior,omitempty"`
 }
 
 // An Outcome is how one run of a test ended. A skipped test has none.
@@ -93,6 +95,7 @@ func (r Record) After(outcome Outcome, seconds float64) Record {
 	r.FailedLast = outcome == Failed
 	r.FailureRate = fade(r.FailureRate, outcome == Failed)
 	r.FlakeRate = fade(r.FlakeRate, outcome == Flaked)
+	r.Prior = fade(r.Prior, false)
 	switch {
 	case seconds <= 0:
 	case r.Seconds == 0:

@@ -113,8 +113,27 @@ func BenchmarkFaultsAgainstCE(b *testing.B) {
 	})
 }
 
+// BenchmarkFaultsKnown says how many times sooner than the best CE order one finds a mutant that was
+// made knowing which tests fail. No order that is made without that can do better.
+func BenchmarkFaultsKnown(b *testing.B) {
+	forEachModule(b, func(s *model.Suite, mutants []*mutant) float64 {
+		known := &model.Suite{Requirements: make([]model.Requirement, len(mutants))}
+		for _, test := range s.Tests {
+			known.Tests = append(known.Tests, model.Test{ID: test.ID, Seconds: test.Seconds})
+		}
+		for i, m := range mutants {
+			for _, t := range m.failing {
+				known.Tests[t].Covers = append(known.Tests[t].Covers, int32(i))
+			}
+		}
+		_, byCE := bestOrder(b, s, plan.CE, plan.Evidence{})
+		_, best := bestOrder(b, known, plan.CE, plan.Evidence{})
+		return totalWait(s, byCE, mutants...) / totalWait(s, best, mutants...)
+	})
+}
+
 // BenchmarkFaultsInAChange says how many times sooner risk finds a mutant than tiers do, when the
-// mutant is part of a change. The orders are those of greedy search, since there is one for each mutant.
+// mutant is part of a change.
 func BenchmarkFaultsInAChange(b *testing.B) {
 	forEachModule(b, func(s *model.Suite, mutants []*mutant) float64 {
 		_, byCE := bestOrder(b, s, plan.CE, plan.Evidence{})
@@ -123,7 +142,11 @@ func BenchmarkFaultsInAChange(b *testing.B) {
 		for _, m := range mutants {
 			p := mustPlan(b, plan.Request{Suite: s, Evidence: changeAround(s, m, random)})
 			tiersWait += totalWait(s, inTiers(p, byCE), m)
-			riskWait += totalWait(s, p.Quick(), m)
+			byRisk, err := p.Order(b.Context())
+			if err != nil {
+				b.Fatal(err)
+			}
+			riskWait += totalWait(s, byRisk, m)
 		}
 		return tiersWait / riskWait
 	})

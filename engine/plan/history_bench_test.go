@@ -15,8 +15,8 @@ import (
 	"frontload/model/modeltest"
 )
 
-// BenchmarkHistory gives the mean APFDc of the failing CI cycles of the IOF/ROL data set, each ordered
-// from JUnit reports of the earlier cycles alone. Run it once: -benchtime 1x.
+// BenchmarkHistory gives the mean APFDc of the failing CI cycles of the IOF/ROL data set that have six
+// tests or more, each ordered from JUnit reports of the earlier cycles alone. Run it once: -benchtime 1x.
 func BenchmarkHistory(b *testing.B) {
 	cycles := readCycles(b)
 	reports, err := format.ReadHistory(b.Context(), writeReports(b, cycles), nil)
@@ -25,7 +25,8 @@ func BenchmarkHistory(b *testing.B) {
 	}
 	var listed, unlisted, original, failing float64
 	for i, cycle := range cycles {
-		if !slices.ContainsFunc(cycle, func(r format.PastResult) bool { return r.Outcome == format.Failed }) {
+		failed := slices.ContainsFunc(cycle, func(r format.PastResult) bool { return r.Outcome == format.Failed })
+		if i == 0 || !failed || len(cycle) < 6 {
 			continue
 		}
 		// The suite says which tests the cycle has, and nothing of their times.
@@ -39,7 +40,8 @@ func BenchmarkHistory(b *testing.B) {
 		listed += apfdc(cycle, order)
 
 		// With no list of tests, the reports cannot order the new ones, and the adapters run those first.
-		slices.SortStableFunc(order, func(a, b int32) int { return int(p.Reasons()[b]&plan.NewTest) - int(p.Reasons()[a]&plan.NewTest) })
+		newness := func(t int32) int { return int(p.Reasons()[t] & plan.NewTest) }
+		slices.SortStableFunc(order, func(a, b int32) int { return newness(b) - newness(a) })
 		unlisted += apfdc(cycle, order)
 		original += apfdc(cycle, model.Identity(len(cycle)))
 		failing++

@@ -99,6 +99,18 @@ func TestTheScoreIsThatOfTheOrderHandedOut(t *testing.T) {
 	})
 }
 
+func TestOrderIsWhatSolveGives(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		request, _, _ := drawRequest(t)
+		request.Settings = nil
+		p := mustPlan(t, request)
+		order, err := p.Order(context.Background())
+		if want := mustSolve(t, p).Order; err != nil || !slices.Equal(order, want) {
+			t.Fatalf("got %v, %v; want %v", order, err, want)
+		}
+	})
+}
+
 func TestWithGivesWhatNewWould(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		request, _, _ := drawRequest(t)

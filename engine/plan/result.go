@@ -2,8 +2,10 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"frontload/engine"
+	"frontload/engine/auto"
 	"frontload/engine/catalog"
 	"frontload/engine/greedy"
 	"frontload/model"
@@ -53,6 +55,24 @@ func (p *Plan) Conclude(search *engine.Search) *Result {
 // Evaluate scores an order of every test, wherever it comes from, and applies the limit to it.
 func (p *Plan) Evaluate(order model.Order) *Result {
 	return &Result{Order: order, Kept: p.Keep(order), Loss: p.Problem.Loss(order)}
+}
+
+// Order returns the order that Solve would, for a caller that needs no ceiling. Under risk, at the
+// default settings, that is several times quicker.
+func (p *Plan) Order(ctx context.Context) (model.Order, error) {
+	if p.searchesByDefault() {
+		return auto.Order(ctx, p.Problem)
+	}
+	result, err := p.Solve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return result.Order, nil
+}
+
+func (p *Plan) searchesByDefault() bool {
+	differs := func(s *engine.Setting) bool { return p.Settings.Text(s) != s.Default }
+	return catalog.Method(p.Settings) == auto.Method && !slices.ContainsFunc(engine.Common, differs)
 }
 
 // Quick returns a good order at once, with no search: that of cost-aware greedy.

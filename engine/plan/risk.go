@@ -67,9 +67,10 @@ func (f *facts) riskWeighting(weights model.Weights, byRequirement []float64) mo
 		w.Own[t] += each[changedEarlier]
 	}
 	if !f.HasCoverage() {
-		// Each test then stands for an equal part of the code, so that one that never failed is still worth running.
-		for t := range w.Own {
-			w.Own[t] += background / float64(len(w.Own))
+		// Each test then stands for an equal part of the code, so that one that never failed is still worth
+		// running, and more so if it has seldom run.
+		for t, test := range f.suite.Tests {
+			w.Own[t] += background/float64(len(w.Own)) + f.evidence.History[test.ID].Prior
 		}
 	}
 	return w
