@@ -2,6 +2,7 @@ package ui
 
 import (
 	"frontload/ui/view"
+	"frontload/ui/view/code"
 	"frontload/ui/view/search"
 	"frontload/ui/view/tests"
 	"frontload/ui/widget"
@@ -12,6 +13,7 @@ func newTabs() []*tab {
 	return []*tab{
 		{key: "1", title: "Search", view: search.New(), steers: true},
 		{key: "2", title: "Tests", view: tests.New()},
+		{key: "6", title: "Code", view: code.New()},
 	}
 }
 

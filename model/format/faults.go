@@ -39,9 +39,3 @@ func LoadFaults(ctx context.Context, path string, suite *model.Suite, columns []
 	}
 	return model.NewCoverage(finds, len(l.Requirements)), l.Notes, nil
 }
-
-// ReadFaults is LoadFaults with no word on the columns.
-func ReadFaults(path string, suite *model.Suite) (*model.Coverage, error) {
-	faults, _, err := LoadFaults(context.Background(), path, suite, nil)
-	return faults, err
-}

@@ -24,13 +24,15 @@ const samplePrefix = "sample:"
 
 // suiteFlags are the flags that go with a SUITE argument.
 type suiteFlags struct {
-	times  []string
-	faults string
+	times, columns []string
+	faults         string
 }
 
 func (f *suiteFlags) declare(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.times, "times", nil, "a file or folder of run times at `PATH` (repeatable)")
 	cmd.Flags().StringVar(&f.faults, "faults", "", "a `FILE` with a table of test and fault")
+	cmd.Flags().StringArrayVar(&f.columns, "columns", nil, "what a table's columns hold, as `COLUMN=ROLE`,... "+
+		"(test, requirement, list, hits, time, ms, unit, ignore; times: or faults: before COLUMN for those tables)")
 	cmd.ValidArgsFunction = func(_ *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 		for _, s := range samples.All {
 			if strings.HasPrefix(typed, "sample") {
@@ -47,7 +49,8 @@ func suitePath(args []string) (string, error) {
 		return args[0], nil
 	}
 	if _, err := os.Stat(format.SuiteFile); errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("no %s here: run frontload collect, or name a suite such as %s%s", format.SuiteFile, samplePrefix, samples.Default)
+		return "", fmt.Errorf("no %s here: run frontload collect, or name a suite such as %s",
+			format.SuiteFile, samplePrefix+samples.Default)
 	}
 	return format.SuiteFile, nil
 }
@@ -75,34 +78,49 @@ type input struct {
 	notes  []string
 }
 
-func (f *suiteFlags) read(ctx context.Context, path string, progress func(float64)) (in input, err error) {
+// read reads the suite at path, and its faults. The options need not name the times or the columns.
+func (f *suiteFlags) read(ctx context.Context, path string, options format.Options) (in input, err error) {
 	name, sample := strings.CutPrefix(path, samplePrefix)
 	switch {
 	case !sample && !live.IsSaved(path):
-		in.suite, in.notes, err = format.Load(ctx, path, format.Options{Times: f.times, Progress: progress})
+		options.Times = f.times
+		options.Columns = f.columns
+		in.suite, in.notes, err = format.Load(ctx, path, options)
 	case len(f.times) > 0:
 		err = fmt.Errorf("%s has its own times: leave out --times", path)
 	case sample:
 		in.suite, err = samples.Load(name)
 	default:
-		var saved *live.Saved
-		saved, err = live.ReadSaved(path)
-		if err == nil {
-			in.suite, in.faults = saved.Suite, saved.Faults
-		}
+		in, err = readSavedSuite(path)
 	}
-	if err == nil && f.faults != "" {
-		in.faults, err = format.ReadFaults(f.faults, in.suite)
+	if err != nil {
+		return input{}, err
 	}
+	return f.withFaults(ctx, in)
+}
+
+func readSavedSuite(path string) (input, error) {
+	saved, err := live.ReadSaved(path)
+	if err != nil {
+		return input{}, err
+	}
+	return input{suite: saved.Suite, faults: saved.Faults}, nil
+}
+
+func (f *suiteFlags) withFaults(ctx context.Context, in input) (input, error) {
+	if f.faults == "" {
+		return in, nil
+	}
+	faults, notes, err := format.LoadFaults(ctx, f.faults, in.suite, f.columns)
+	in.faults = faults
+	in.notes = append(in.notes, notes...)
 	return in, err
 }
 
 // load reads a suite, with progress and its notes on standard error.
 func (f *suiteFlags) load(cmd *cobra.Command, path string) (input, error) {
 	line := newProgress(cmd)
-	in, err := f.read(cmd.Context(), path, func(share float64) {
-		line.update(func() string { return "reading " + theme.Safe(path) + " " + theme.Percent(share) })
-	})
+	in, err := f.read(cmd.Context(), path, format.Options{})
 	line.clear()
 	for _, note := range in.notes {
 		say(cmd, "%s", note)

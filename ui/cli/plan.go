@@ -81,7 +81,8 @@ func (f *planFlags) read(ctx context.Context, path string, settings engine.Setti
 		return nil, err
 	}
 	notes = append(pinNotes, notes...)
-	if unreached := p.Unreached(); len(unreached) > 0 {
+	unreached := p.Unreached()
+	if len(unreached) > 0 {
 		notes = append(notes, "changed, but no test is known to use: "+listFew(unreached))
 	}
 	return &planned{Plan: p, stored: stored, pinsPath: f.pins.path(f.pinsBeside(path)), notes: notes}, nil
@@ -106,33 +107,37 @@ func (f *planFlags) readPins(path string) (model.Pins, error) {
 	return pins, err
 }
 
-func (f *planFlags) readSuiteAndEvidence(ctx context.Context, path string, progress func(float64)) (plan.Request, []string, error) {
+// readSuiteAndEvidence returns a request without its pins and settings, and notes on how its files were read.
+func (f *planFlags) readSuiteAndEvidence(
+	ctx context.Context, path string, progress func(float64),
+) (request plan.Request, notes []string, err error) {
 	var in input
-	var err error
-	if path != f.history {
-		in, err = f.suite.read(ctx, path, progress)
-	} else if len(f.suite.times) > 0 {
+	switch {
+	case path != f.history:
+		in, err = f.suite.read(ctx, path, format.Options{CoverageOptional: f.history != "", Progress: progress})
+	case len(f.suite.times) > 0:
 		err = errors.New("the reports of --history have their own times: leave out --times, or name a SUITE")
 	}
 	if err != nil {
-		return plan.Request{}, nil, err
+		return request, nil, err
 	}
-	request := plan.Request{Suite: in.suite, Faults: in.faults}
-	request.Evidence, err = f.projectEvidence(ctx, path, in.suite)
-	if err != nil || f.history == "" {
-		return request, in.notes, err
-	}
-
-	reports, err := format.ReadHistory(ctx, f.history, in.suite)
+	evidence, err := f.projectEvidence(ctx, path, in.suite)
 	if err != nil {
 		return request, nil, err
 	}
-	request.Suite = reports.Suite
-	request.Evidence = request.Evidence.WithReports(reports)
-	if request.Faults == nil && f.suite.faults != "" {
-		request.Faults, err = format.ReadFaults(f.suite.faults, request.Suite)
+	if f.history != "" {
+		reports, err := format.ReadHistory(ctx, f.history, in.suite)
+		if err != nil {
+			return request, nil, err
+		}
+		evidence = evidence.WithReports(reports)
+		in.suite = reports.Suite
+		in.notes = append(in.notes, reports.Notes...)
 	}
-	return request, append(in.notes, reports.Notes...), err
+	if path == f.history {
+		in, err = f.suite.withFaults(ctx, in)
+	}
+	return plan.Request{Suite: in.suite, Faults: in.faults, Evidence: evidence}, in.notes, err
 }
 
 // projectEvidence returns the changes and the history of the project that a suite was collected from.

@@ -1,0 +1,218 @@
+// Package code is the explorer's view of the code under test: when the order reaches each folder, file and
+// line, and how much each matters to a person.
+//
+// Whatever takes a pass over the suite is worked out in the background, in three steps:
+//
+//	the best order known ──▶ survey ──▶ listing (the selected file's lines)
+//	                                └─▶ detail  (the selection's tests and curve)
+package code
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"frontload/model"
+	"frontload/ui/view"
+	"frontload/ui/widget"
+)
+
+// The panes' names.
+const (
+	treePane   = "tree"
+	sourcePane = "source"
+	testsPane  = "tests"
+	curvePane  = "curve"
+)
+
+// View is the Code view.
+type View struct {
+	comparison comparison
+	surveys    view.Memo[comparison, *survey]
+	listings   view.Memo[listingKey, *listing]
+	details    view.Memo[subject, *detail]
+
+	outline outline
+	source  sourceCursor
+	tests   widget.List
+	// inSource says that the person is in the source pane, so that the selection is lines and not a file.
+	inSource bool
+
+	visible bool
+	// visits counts the times that the view has come into sight. Files may have been edited in between.
+	visits int
+}
+
+type listingKey struct {
+	tree   *tree
+	node   int32
+	visits int
+	// reach is set for a folder, whose listing depends on the order.
+	reach *reach
+}
+
+// New returns the view.
+func New() *View { return &View{outline: newOutline(), source: sourceCursor{anchor: noAnchor}} }
+
+// Update implements view.View.
+func (v *View) Update(s view.State, msg tea.Msg) view.Command {
+	switch msg := msg.(type) {
+	case view.ShowCoverage:
+		v.outline.showCoverage(msg.Test)
+		return v.leaveSource()
+	case view.Refresh:
+		if s.Known != v.comparison.now {
+			v.comparison = v.comparison.next(s.Known)
+		}
+		if msg.Visible && !v.visible {
+			v.visits++
+		}
+		v.visible = msg.Visible
+		if v.visible && s.Plan.HasCoverage() {
+			return v.catchUp(s)
+		}
+	}
+	return nil
+}
+
+// catchUp takes in what the background has worked out, and asks it for whatever is out of date.
+func (v *View) catchUp(s view.State) view.Command {
+	latest, wanted := v.surveys.Value(), v.comparison
+	work := view.Batch{v.surveys.Want(wanted, func(context.Context) *survey { return newSurvey(wanted, latest) })}
+	if latest == nil {
+		return work
+	}
+	v.outline.follow(latest, s.Plan.Pins.Weights)
+
+	key := listingKey{tree: latest.tree, node: v.outline.selected(), visits: v.visits}
+	if latest.nodes[key.node].folder {
+		key.reach = latest.reach
+	}
+	work = append(work, v.listings.Want(key, func(context.Context) *listing {
+		if key.reach != nil {
+			return &listing{tree: key.tree, node: key.node, rows: key.reach.reachedLast(key.node)}
+		}
+		return newFileListing(key.tree, key.node, s.Dir)
+	}))
+	v.source.follow(v.listing(), v.standsOut)
+
+	of := subject{latest, v.selection()}
+	return append(work, v.details.Want(of, func(context.Context) *detail { return newDetail(of) }))
+}
+
+func (v *View) survey() *survey { return v.surveys.Value() }
+
+// ready reports whether there is a tree to draw.
+func (v *View) ready() bool { return v.survey() != nil && v.outline.tree == v.survey().tree }
+
+// listing returns the latest listing of the tree, or nil. For a moment it may be of the node selected before.
+func (v *View) listing() *listing {
+	l := v.listings.Value()
+	if l == nil || l.tree != v.outline.tree {
+		return nil
+	}
+	return l
+}
+
+// detail returns the latest detail, or nil. For a moment it may be of what was selected before.
+func (v *View) detail() *detail {
+	d := v.details.Value()
+	if d == nil || d.survey.tree != v.outline.tree {
+		return nil
+	}
+	return d
+}
+
+// selection returns the folder, file or lines that the person has chosen.
+func (v *View) selection() model.Place {
+	l := v.listing()
+	if v.inSource && l != nil && l.node == v.outline.selected() && len(l.rows) > 0 {
+		return v.source.place(l)
+	}
+	return v.outline.tree.nodes[v.outline.selected()].place()
+}
+
+// Keys implements view.View.
+func (v *View) Keys(s view.State) []view.Binding {
+	if !v.ready() {
+		return nil
+	}
+	return widget.BudgetKeys(s)
+}
+
+// Panes implements view.View.
+func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
+	switch {
+	case !s.Plan.HasCoverage():
+		text := "These tests come with no coverage, so there is no code to show. Name a suite that has some."
+		return []view.Pane{{Name: treePane, Rect: r, Title: "Code", Draw: widget.Text(text)}}
+	case !v.ready():
+		return []view.Pane{{Name: treePane, Rect: r, Title: "Code", Draw: widget.Text("Arranging the files…")}}
+	}
+	top, r := r.SplitY(2)
+	rects := v.arrange(r)
+	return []view.Pane{
+		v.treePane(s, rects.tree),
+		v.sourcePane(s, rects.source),
+		v.testsPane(s, rects.tests),
+		v.curvePane(s, rects.curve),
+		{Name: "headline", Rect: top, Bare: true, Draw: func(a view.Area) []string { return v.headline(s, a.W) }},
+	}
+}
+
+type arrangement struct{ tree, curve, source, tests view.Rect }
+
+// arrange puts the tree over the curve, and the source over the tests. A narrow window has room for only
+// the pair in use, and a wider one gives that pair the larger part.
+func (v *View) arrange(r view.Rect) (a arrangement) {
+	const narrow, wide, low = 110, 180, 26
+	var left, right view.Rect
+	switch {
+	case r.W < narrow && v.inSource:
+		right = r
+	case r.W < narrow:
+		left = r
+	case r.W >= wide:
+		left, right = r.SplitX(r.W * 9 / 20)
+	case v.inSource:
+		left, right = r.SplitX(r.W * 8 / 25)
+	default:
+		left, right = r.SplitX(r.W * 14 / 25)
+	}
+	lower := min(18, r.H/3)
+	a.source, a.tests = right.SplitY(r.H - lower)
+
+	// The curve takes what a small tree leaves, so that nothing is empty. Folding does not move it.
+	const frame, leastCurve = 3, 8
+	treeHeight := len(v.outline.tree.nodes) + frame
+	if r.H >= low || r.H-treeHeight >= leastCurve {
+		treeHeight = min(treeHeight, r.H-lower)
+	} else {
+		treeHeight = r.H
+	}
+	a.tree, a.curve = left.SplitY(treeHeight)
+	return a
+}
+
+// withSelection makes keys note, before they act, whether the person is in the source pane.
+// The explorer moves the focus without telling the view.
+func (v *View) withSelection(inSource bool, keys []view.Binding) []view.Binding {
+	for i, binding := range keys {
+		keys[i].Do = func(key int) view.Command {
+			v.inSource = inSource
+			return binding.Do(key)
+		}
+	}
+	return keys
+}
+
+func (v *View) enterSource() view.Command {
+	v.inSource = true
+	return view.Focus(sourcePane)
+}
+
+func (v *View) leaveSource() view.Command {
+	v.inSource = false
+	v.source.anchor = noAnchor
+	return view.Focus(treePane)
+}

@@ -1,0 +1,140 @@
+package code
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"frontload/model"
+	"frontload/ui/theme"
+	"frontload/ui/view"
+	"frontload/ui/widget"
+)
+
+// unitPrefix matches the Go package or the pytest file at the start of a test's id.
+var unitPrefix = regexp.MustCompile(`^(?:.*?\.py::|.*?\.(Test|Example|Fuzz))`)
+
+// shortName leaves out a test's package or file, which the code beside it mostly makes plain.
+func shortName(id string) string { return unitPrefix.ReplaceAllString(id, "$1") }
+
+// spellPlace names a place in at most width cells.
+func spellPlace(place model.Place, width int) string {
+	if place.Path == "." {
+		return "all code"
+	}
+	return theme.Name(place.String(), width)
+}
+
+func (v *View) testsPane(s view.State, r view.Rect) view.Pane {
+	pane := view.Pane{
+		Name:  testsPane,
+		Rect:  r,
+		Title: "Tests",
+		About: "The tests that cover the selection, in running order, and how much of it each is the first to reach.",
+		Draw:  widget.Text(""),
+	}
+	back := view.Binding{Keys: "esc left h", Label: "esc", Hint: "back", Help: "back to the code"}
+	back.Do = view.Send(view.Focus(treePane))
+	if v.inSource {
+		back.Do = view.Send(view.Focus(sourcePane))
+	}
+	toTree := view.Binding{Keys: "tab", Help: "go to the tree", Do: func(int) view.Command { return v.leaveSource() }}
+	pane.Keys = []view.Binding{back, toTree}
+	d := v.detail()
+	if d == nil {
+		return pane
+	}
+	pane.Title = "Tests of " + spellPlace(d.place, max(20, r.W-28))
+	if len(d.tests) == 0 {
+		pane.Draw = widget.Text("No test is known to run this.")
+		return pane
+	}
+	pane.Note = theme.Plural(len(d.tests), "test")
+	pane.Keys = slices.Concat(v.testKeys(d), pane.Keys, v.weightKeys(s), v.tests.Keys())
+	pane.Resize = func(_, height int) { v.tests.Resize(len(d.tests), height-1) }
+	pane.Draw = func(a view.Area) []string { return v.drawTests(s, d, a) }
+	return pane
+}
+
+func (v *View) testKeys(d *detail) []view.Binding {
+	test := d.tests[min(v.tests.Cursor, len(d.tests)-1)].test
+	return []view.Binding{
+		{Keys: "enter", Hint: "its code", Help: "show only the code that this test covers", Do: func(int) view.Command {
+			v.outline.showCoverage(test)
+			return view.Batch{view.Select(test), v.leaveSource()}
+		}},
+		{Keys: "t", Hint: "list", Help: "go to this test in the Tests view", Do: func(int) view.Command {
+			return view.Batch{v.listTests(d.place), view.Select(test)}
+		}},
+	}
+}
+
+func (v *View) testsKey() view.Binding {
+	return view.Binding{
+		Keys: "t", Hint: "tests", Help: "list the tests that cover this, to pin them",
+		Do: func(int) view.Command { return v.listTests(v.selection()) },
+	}
+}
+
+// listTests opens the Tests view on those that cover a place.
+func (v *View) listTests(place model.Place) view.Command {
+	show := func(coverers []coverer) view.Command {
+		if len(coverers) == 0 {
+			return view.Warn("No test covers " + place.String())
+		}
+		list := view.ListTests{Caption: "that cover " + spellPlace(place, 60)}
+		for _, c := range coverers {
+			list.Tests = append(list.Tests, c.test)
+		}
+		return view.Show{Title: "Tests", Msg: list}
+	}
+	survey := v.survey()
+	if v.details.Has(subject{survey, place}) {
+		return show(v.details.Value().tests)
+	}
+	return view.Go(func(context.Context) tea.Msg { return show(survey.coverersOf(survey.within(place))) })
+}
+
+func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
+	const count = 7
+	survey := d.survey
+	position := len(theme.Count(len(survey.known.Order)))
+	covered, why := 0, 0
+	if a.W >= 60 {
+		covered = count
+	}
+	if a.W >= 84 && (!s.Plan.Evidence.Empty() || !s.Plan.Pinned.Empty()) {
+		why = len("  covers changed lines")
+	}
+	names := a.W - 1 - position - 2 - (timeWidth + 1) - covered - count - why
+	cells := func(pointer, place, name, ends, covers, adds, reason string) string {
+		return pointer + theme.Right(place, position) + "  " + theme.Fit(name, names) + theme.Right(ends, timeWidth+1) +
+			view.If(covered > 0, theme.Right(covers, covered)) + theme.Right(adds, count) + view.If(why > 0, theme.Fit("  "+reason, why))
+	}
+	row := func(i int) string {
+		c := d.tests[i]
+		selected := a.Focused && i == v.tests.Cursor
+		style := theme.Plain
+		ends := survey.style(survey.ends[c.test]).Paint(survey.spell(survey.ends[c.test]))
+		if c.adds == 0 {
+			style = theme.Faint
+		}
+		if survey.known.Cut != nil && survey.known.Cut[c.test] {
+			ends = lostStyle.Paint("cut")
+		}
+		if selected {
+			style = theme.Cursor
+		}
+		id := survey.suite.Tests[c.test].ID
+		if len(id) > names {
+			id = shortName(id)
+		}
+		return cells(pointer(selected), theme.Faint.Paint(theme.Count(survey.known.Position[c.test]+1)),
+			style.Paint(theme.Name(id, names)), ends, theme.Faint.Paint(theme.Count(c.covers)),
+			view.If(c.adds > 0, "+"+theme.Count(c.adds)), view.If(why > 0, theme.Safe(survey.known.Plan.Why(c.test))))
+	}
+	heading := theme.Faint.Paint(cells(" ", "#", "test", "ends", "covers", "first", "why"))
+	return slices.Insert(v.tests.Draw(a.Part(0, 1, a.W, a.H), row, nil), 0, heading)
+}
