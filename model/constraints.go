@@ -217,6 +217,3 @@ func (c *Constraints) Repaired(order Order) Order {
 	c.NewPlacer().Repair(order)
 	return order
 }
-
-// Layout is the former name of Constraints.
-type Layout = Constraints

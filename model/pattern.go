@@ -80,9 +80,6 @@ func (m *Matcher) Pinned(p Pins) ([]Order, error) {
 	return pinned, nil
 }
 
-// Matches returns the tests of a suite that each of p.Patterns pins.
-func (p Pins) Matches(s *Suite) ([]Order, error) { return NewMatcher(s).Pinned(p) }
-
 // Expand returns the same pins with each pattern replaced by the ids of its tests.
 func (m *Matcher) Expand(p Pins) (Pins, error) {
 	s := m.suite

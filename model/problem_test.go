@@ -77,10 +77,3 @@ func TestScoreWithHeavyClasses(t *testing.T) {
 		t.Errorf("%d classes, want at most 900", len(p.Weights))
 	}
 }
-
-func TestWithinKeepsWhatFitsExactly(t *testing.T) {
-	s := modeltest.New([]float64{0.1, 0.2, 0.1}, []int{1}, nil, nil)
-	if got := s.Within(model.Identity(3), 0.3); len(got) != 2 {
-		t.Errorf("kept %v, want two tests", got)
-	}
-}

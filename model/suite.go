@@ -115,17 +115,5 @@ func (s *Suite) IDs(order Order) []string {
 	return ids
 }
 
-// Within returns the longest prefix of order that ends within the given time.
-func (s *Suite) Within(order Order, seconds float64) Order {
-	var elapsed float64
-	for i, t := range order {
-		elapsed += s.Tests[t].Seconds
-		if !Fits(elapsed, seconds) {
-			return order[:i]
-		}
-	}
-	return order
-}
-
 // Fits reports whether a sum of times is within a budget, forgiving rounding: 0.1 s and 0.2 s fit in 0.3 s.
 func Fits(elapsed, budget float64) bool { return elapsed <= budget*(1+1e-12) }

@@ -74,8 +74,9 @@ func (f *suiteFlags) files(path string, others ...string) []string {
 type input struct {
 	suite *model.Suite
 	// faults is nil without --faults.
-	faults *model.Coverage
-	notes  []string
+	faults   *model.Coverage
+	notes    []string
+	savedRun bool
 }
 
 // read reads the suite at path, and its faults. The options need not name the times or the columns.
@@ -104,7 +105,7 @@ func readSavedSuite(path string) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	return input{suite: saved.Suite, faults: saved.Faults}, nil
+	return input{suite: saved.Suite, faults: saved.Faults, savedRun: true}, nil
 }
 
 func (f *suiteFlags) withFaults(ctx context.Context, in input) (input, error) {

@@ -62,8 +62,8 @@ func (f *pinFlags) with(stored model.Pins) model.Pins {
 	return pins
 }
 
-// plan makes the plan for a request whose Pins are the file's. A flag that names nothing in the suite is
-// an error. The notes name what the file holds in vain, and what else the plan had to leave out.
+// plan makes the plan for a request whose Pins are the file's.
+// A flag that names nothing in the suite is an error.
 func (f *pinFlags) plan(request plan.Request, suitePath string) (p *plan.Plan, notes []string, err error) {
 	stored := request.Pins
 	request.Pins = f.with(stored)
@@ -77,6 +77,11 @@ func (f *pinFlags) plan(request plan.Request, suitePath string) (p *plan.Plan, n
 	if err := f.checkNames(p, suitePath); err != nil {
 		return nil, nil, err
 	}
+	return p, f.notes(p, suitePath), nil
+}
+
+// notes names what the pins file holds in vain, and the dependencies that the pins override.
+func (f *pinFlags) notes(p *plan.Plan, suitePath string) (notes []string) {
 	if len(p.Missing) > 0 {
 		notes = append(notes, fmt.Sprintf("%s: ignoring pins on %s that the suite lacks: %s",
 			f.path(suitePath), theme.Plural(len(p.Missing), "test"), listFew(p.Missing)))
@@ -96,7 +101,7 @@ func (f *pinFlags) plan(request plan.Request, suitePath string) (p *plan.Plan, n
 	if len(overridden) > 0 {
 		notes = append(notes, "tests may fail, because the pins rule out the order that they need: "+listFew(overridden))
 	}
-	return p, notes, nil
+	return notes
 }
 
 // checkNames refuses a flag that names a test or a place that the suite lacks.

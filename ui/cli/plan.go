@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"frontload/engine"
 	"frontload/engine/plan"
+	"frontload/engine/project"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/ui/theme"
@@ -82,7 +84,7 @@ func (f *planFlags) read(ctx context.Context, path string, settings engine.Setti
 	}
 	notes = append(pinNotes, notes...)
 	unreached := p.Unreached()
-	if len(unreached) > 0 {
+	if len(unreached) > 0 && p.Metric() == plan.Risk {
 		notes = append(notes, "changed, but no test is known to use: "+listFew(unreached))
 	}
 	return &planned{Plan: p, stored: stored, pinsPath: f.pins.path(f.pinsBeside(path)), notes: notes}, nil
@@ -121,7 +123,7 @@ func (f *planFlags) readSuiteAndEvidence(
 	if err != nil {
 		return request, nil, err
 	}
-	evidence, err := f.projectEvidence(ctx, path, in.suite)
+	evidence, err := f.projectEvidence(ctx, path, in)
 	if err != nil {
 		return request, nil, err
 	}
@@ -141,12 +143,33 @@ func (f *planFlags) readSuiteAndEvidence(
 }
 
 // projectEvidence returns the changes and the history of the project that a suite was collected from.
-func (f *planFlags) projectEvidence(ctx context.Context, path string, s *model.Suite) (plan.Evidence, error) {
-	collected := s != nil && s.Project != nil && !strings.HasPrefix(path, samplePrefix)
-	if !collected && f.changed != "" {
-		return plan.Evidence{}, fmt.Errorf("--changed needs a suite from frontload collect, and %s is not one", path)
+// A suite file that was copied away from its project has none.
+func (f *planFlags) projectEvidence(ctx context.Context, path string, in input) (plan.Evidence, error) {
+	root := suiteFolder(path)
+	if in.suite == nil || in.savedRun || !holdsProject(root, in.suite.Project) {
+		if f.changed != "" {
+			return plan.Evidence{}, fmt.Errorf("--changed needs a suite from frontload collect, in its project; %s is not one", path)
+		}
+		return plan.Evidence{}, nil
 	}
-	return plan.Evidence{}, nil
+	evidence, err := (&project.Project{Root: root, Suite: in.suite}).Evidence(ctx, f.changed)
+	if err != nil {
+		return plan.Evidence{}, err
+	}
+	return evidence.Evidence, nil
+}
+
+// holdsProject reports whether any of a project's files is in a folder.
+func holdsProject(folder string, p *model.Project) bool {
+	if p == nil {
+		return false
+	}
+	for file := range p.Files {
+		if _, err := os.Stat(filepath.Join(folder, file)); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // load is read for a command with no screen: it shows progress, and the notes, on standard error.

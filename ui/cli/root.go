@@ -73,6 +73,9 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
+	if status, reported := errors.AsType[exitStatus](err); reported {
+		return int(status)
+	}
 	fmt.Fprintln(os.Stderr, "frontload:", theme.Safe(err.Error()))
 	if errors.As(err, &failure{}) {
 		return 1

@@ -9,7 +9,6 @@ import (
 	"frontload/engine"
 	"frontload/engine/catalog"
 	"frontload/engine/plan"
-	"frontload/model"
 	"frontload/ui/theme"
 )
 
@@ -106,18 +105,6 @@ func (f *searchFlags) settings(cmd *cobra.Command) (engine.Settings, error) {
 	return settings, nil
 }
 
-// solve runs a search to its end, with progress on a terminal. After a signal it holds the best order so far.
-func solve(cmd *cobra.Command, p *model.Problem, settings engine.Settings) (*engine.Search, error) {
-	line := newProgress(cmd)
-	defer line.clear()
-	return engine.Solve(cmd.Context(), catalog.Method(settings), p, settings, func(search *engine.Search) {
-		line.update(func() string {
-			return fmt.Sprintf("%s · gen %s · %s %s · Ctrl+C keeps the best so far", search.Method.Name,
-				theme.Count(search.Generation), catalog.MetricName(settings), theme.Score(search.Progress().Loss))
-		})
-	})
-}
-
 // solvePlan runs a plan's search to its end, with progress on a terminal. After a signal it
 // returns the best order so far.
 func solvePlan(cmd *cobra.Command, p *plan.Plan) (*plan.Result, error) {
@@ -131,10 +118,3 @@ func solvePlan(cmd *cobra.Command, p *plan.Plan) (*plan.Result, error) {
 	})
 }
 
-// keep is the former way to apply a budget.
-func (b *budgetFlag) keep(s *model.Suite, order model.Order) model.Order {
-	if !b.set {
-		return order
-	}
-	return s.Within(order, b.seconds)
-}

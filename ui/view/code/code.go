@@ -90,7 +90,7 @@ func (v *View) catchUp(s view.State) view.Command {
 	}
 	work = append(work, v.listings.Want(key, func(context.Context) *listing {
 		if key.reach != nil {
-			return &listing{tree: key.tree, node: key.node, rows: key.reach.reachedLast(key.node)}
+			return newFolderListing(key.reach, key.node, s.Dir)
 		}
 		return newFileListing(key.tree, key.node, s.Dir)
 	}))
@@ -150,7 +150,7 @@ func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
 		return []view.Pane{{Name: treePane, Rect: r, Title: "Code", Draw: widget.Text("Arranging the files…")}}
 	}
 	top, r := r.SplitY(2)
-	rects := v.arrange(r)
+	rects := v.arrange(r, s.Dir != "")
 	return []view.Pane{
 		v.treePane(s, rects.tree),
 		v.sourcePane(s, rects.source),
@@ -164,7 +164,7 @@ type arrangement struct{ tree, curve, source, tests view.Rect }
 
 // arrange puts the tree over the curve, and the source over the tests. A narrow window has room for only
 // the pair in use, and a wider one gives that pair the larger part.
-func (v *View) arrange(r view.Rect) (a arrangement) {
+func (v *View) arrange(r view.Rect, hasSources bool) (a arrangement) {
 	const narrow, wide, low = 110, 180, 26
 	var left, right view.Rect
 	switch {
@@ -172,9 +172,9 @@ func (v *View) arrange(r view.Rect) (a arrangement) {
 		right = r
 	case r.W < narrow:
 		left = r
-	case r.W >= wide:
+	case r.W >= wide && hasSources:
 		left, right = r.SplitX(r.W * 9 / 20)
-	case v.inSource:
+	case v.inSource && hasSources:
 		left, right = r.SplitX(r.W * 8 / 25)
 	default:
 		left, right = r.SplitX(r.W * 14 / 25)

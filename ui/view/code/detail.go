@@ -1,11 +1,6 @@
 package code
 
-import (
-	"cmp"
-	"slices"
-
-	"frontload/model"
-)
+import "frontload/model"
 
 // A subject is a place that the person is looking at, under one survey.
 type subject struct {
@@ -65,35 +60,4 @@ func (r *reach) coverersOf(requirements []int32) (tests []coverer) {
 		}
 	}
 	return tests
-}
-
-// reachedLast lists the code of a folder that the order is slowest to reach, with what a limit loses at the top.
-// Requirements that follow each other in a file, and that one test reaches, share a row.
-func (r *reach) reachedLast(folder int32) []row {
-	const most = 300
-	type run struct{ from, to int }
-	requirements := r.of(folder)
-	var runs []run
-	for i, requirement := range requirements {
-		previous := requirements[max(0, i-1)]
-		if i == 0 || r.fileOf[previous] != r.fileOf[requirement] || r.first[previous] != r.first[requirement] {
-			runs = append(runs, run{from: i})
-		}
-		runs[len(runs)-1].to = i + 1
-	}
-	lateness := func(of run) float64 {
-		requirement := requirements[of.from]
-		if r.lost != nil && r.lost[requirement] {
-			return r.total + r.when(requirement)
-		}
-		return r.when(requirement)
-	}
-	slices.SortFunc(runs, func(a, b run) int {
-		return cmp.Or(cmp.Compare(lateness(b), lateness(a)), cmp.Compare(a.from, b.from))
-	})
-	var rows []row
-	for _, of := range runs[:min(most, len(runs))] {
-		rows = append(rows, r.rowOf(requirements[of.from:of.to]))
-	}
-	return rows
 }

@@ -179,7 +179,7 @@ func (v *View) sourceKeys(l *listing) []view.Binding {
 }
 
 // sourceWidths are the widths of the parts of a row. Those that there is no room or no need for are zero.
-type sourceWidths struct{ number, weight, text, tests int }
+type sourceWidths struct{ number, weight, label, text, tests int }
 
 // timeWidth is the room for the time at which a row is reached.
 const timeWidth = 6
@@ -203,7 +203,12 @@ func (v *View) sourceWidths(s view.State, l *listing, width int) (w sourceWidths
 		for _, r := range l.rows[min(v.source.Top, len(l.rows)):min(len(l.rows), v.source.Top+v.source.height)] {
 			longest = max(longest, len(l.label(r)))
 		}
-		w.tests = w.text - min(max(longest, len("lines 1000-1000")), w.text*2/3)
+		w.label = min(max(longest, len("lines 1000-1000")), w.text*2/3)
+		w.text -= w.label
+		w.tests = w.text
+		if l.rows[0].text != "" && w.text >= leastText+leastTests/2 {
+			w.tests = min(w.text*2/5, mostTests)
+		}
 	case w.text >= leastText+leastTests:
 		w.tests = min(max(leastTests, w.text*3/10), mostTests)
 	}
@@ -269,17 +274,20 @@ func (v *View) gutter(s view.State, r row, widths sourceWidths, selected bool) s
 // body draws a row's text, and the tests that cover it.
 func (v *View) body(l *listing, i int, widths sourceWidths, selected bool) string {
 	r := l.rows[i]
-	text, style := theme.Safe(r.text), theme.Plain
-	if !l.hasText {
-		text = theme.Name(l.label(r), widths.text)
-	}
+	style := theme.Plain
 	switch {
 	case selected:
 		style = theme.Bold
 	case len(r.requirements) == 0 || v.outline.test != noTest && !v.standsOut(r):
 		style = theme.Faint
 	}
-	text = style.Paint(theme.Fit(text, widths.text))
+	text := style.Paint(theme.Fit(theme.Safe(r.text), widths.text))
+	if !l.hasText {
+		text = style.Paint(theme.Fit(theme.Name(l.label(r), widths.label), widths.label))
+		if widths.text > 0 {
+			text += theme.Faint.Paint(theme.Fit("  "+theme.Safe(r.text), widths.text))
+		}
+	}
 	if widths.tests <= 1 || len(r.requirements) == 0 {
 		return text
 	}

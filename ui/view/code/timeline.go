@@ -89,7 +89,7 @@ func (l timeline) style(time float64) theme.Style {
 
 // sparkline draws a histogram in one row of width cells. ntcharts' sparkline has one style, and no blank for zero.
 func (l timeline) sparkline(h *histogram, width int) string {
-	heights := []rune("▁▂▃▄▅▆▇")
+	heights := []rune("▁▂▃▄▅▆")
 	counts := make([]float64, width)
 	tallest := 0.0
 	for bin, count := range h {

@@ -18,7 +18,7 @@ func (v *View) treePane(s view.State, r view.Rect) view.Pane {
 		Name:  treePane,
 		Rect:  r,
 		Title: "Code",
-		About: "When the order first reaches each folder and file: on average, and over time. ● marks a change.",
+		About: "When the order first reaches each folder and file: over time, and on average.",
 		Keys:  v.withSelection(false, slices.Concat(v.weightKeys(s), v.treeKeys(), o.Keys())),
 		Resize: func(_, height int) {
 			o.height = height - 1
@@ -32,7 +32,15 @@ func (v *View) treePane(s view.State, r view.Rect) view.Pane {
 	if o.query != "" {
 		pane.Title += " matching " + theme.Name(o.query, 20)
 	}
-	pane.Note = view.If(o.filtered(), "esc shows all")
+	survey := v.survey()
+	switch {
+	case o.filtered():
+		pane.Note = "esc shows all"
+	case survey.lost != nil:
+		pane.Note = "cut at " + theme.Plural(len(survey.known.Kept), "test")
+	case survey.totals[root].changed > 0:
+		pane.Note = "● changed"
+	}
 	return pane
 }
 
@@ -261,10 +269,12 @@ func (v *View) reachedCell(n int32) string {
 func (v *View) shiftCell(n int32) string {
 	s := v.survey()
 	amount, direction, _ := strings.Cut(compareTimes(s.totals[n].sum, s.before.totals[n].sum), " ")
-	switch direction {
-	case "sooner":
+	switch {
+	case direction == "sooner":
 		return theme.Green.Paint("◂ " + amount)
-	case "later":
+	case direction == "later" && strings.HasSuffix(amount, "%"):
+		return theme.Faint.Paint(amount + " ▸")
+	case direction == "later":
 		return theme.Red.Paint(amount + " ▸")
 	}
 	return ""

@@ -1,8 +1,10 @@
 package code
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"frontload/engine/project/changes"
@@ -14,10 +16,11 @@ type row struct {
 	// place is in the suite's line numbers, which are those of the file when it was measured.
 	place        model.Place
 	requirements []int32
+	// text is the line, or the first of the requirements' lines.
+	text string
 
-	// The rest is set only for a line of text. number is the line's number now.
+	// The rest is set only for a line of a file. number is the line's number now.
 	number int
-	text   string
 	edited bool
 }
 
@@ -53,6 +56,58 @@ func newFileListing(t *tree, file int32, dir string) *listing {
 		}
 	}
 	return l
+}
+
+// newFolderListing lists the code of a folder that is reached last, each with its first line if that is in dir.
+func newFolderListing(r *reach, folder int32, dir string) *listing {
+	const mostFilesRead = 40
+	l := &listing{tree: r.tree, node: folder, rows: r.reachedLast(folder)}
+	files := map[int32]*listing{}
+	for i, late := range l.rows {
+		file := r.fileOf[late.requirements[0]]
+		if files[file] == nil && len(files) < mostFilesRead && file != root {
+			files[file] = newFileListing(r.tree, file, dir)
+		}
+		if files[file] != nil && files[file].hasText {
+			lines := files[file].rows
+			at, _ := slices.BinarySearchFunc(lines, late.place.Line, func(line row, wanted int32) int {
+				return cmp.Compare(line.place.Line, wanted)
+			})
+			l.rows[i].text = strings.TrimSpace(lines[min(at, len(lines)-1)].text)
+		}
+	}
+	return l
+}
+
+// reachedLast lists the code of a folder that the order is slowest to reach, with what a limit loses at the top.
+// Requirements that follow each other in a file, and that one test reaches, share a row.
+func (r *reach) reachedLast(folder int32) []row {
+	const most = 300
+	type run struct{ from, to int }
+	requirements := r.of(folder)
+	var runs []run
+	for i, requirement := range requirements {
+		previous := requirements[max(0, i-1)]
+		if i == 0 || r.fileOf[previous] != r.fileOf[requirement] || r.first[previous] != r.first[requirement] {
+			runs = append(runs, run{from: i})
+		}
+		runs[len(runs)-1].to = i + 1
+	}
+	lateness := func(of run) float64 {
+		requirement := requirements[of.from]
+		if r.lost != nil && r.lost[requirement] {
+			return r.total + r.when(requirement)
+		}
+		return r.when(requirement)
+	}
+	slices.SortFunc(runs, func(a, b run) int {
+		return cmp.Or(cmp.Compare(lateness(b), lateness(a)), cmp.Compare(a.from, b.from))
+	})
+	var rows []row
+	for _, of := range runs[:min(most, len(runs))] {
+		rows = append(rows, r.rowOf(requirements[of.from:of.to]))
+	}
+	return rows
 }
 
 // readSource returns a file's text, unless it is missing, too large to be source, or not a plain file.
