@@ -23,14 +23,15 @@ type Paths struct {
 
 // Files writes for one explorer.
 type Files struct {
-	paths  Paths
-	keeper *keeper
-	// trouble is why unsaved pins cannot be kept, if they cannot.
-	trouble error
+	paths    Paths
+	recovery *recoveryStore
+	// abandoned lists the drafts that are still to be offered back, and trouble is why they cannot be read.
+	abandoned []abandoned
+	trouble   error
 	// saved is what the person need not be asked about: the pins at the start, or as last written.
-	// remembered is the pins that the keeper last heard of.
-	saved, remembered model.Pins
-	// writing counts the writes under way. leaving says to quit if they all succeed.
+	// latest is the pins at the end of the run.
+	saved, latest model.Pins
+	// writing counts the writes under way. leaving says to quit if they succeed.
 	writing int
 	leaving bool
 }
@@ -38,21 +39,23 @@ type Files struct {
 // Leave is the message that quits, after any write has ended and after asking about unsaved pins.
 type Leave struct{}
 
-// New reads what an earlier start left behind, so it belongs in the background. pins are those at the start.
+// New reads what earlier starts left behind, so it belongs in the background. pins are those at the start.
 func New(paths Paths, pins model.Pins) *Files {
-	f := &Files{paths: paths, saved: pins, remembered: pins}
-	f.keeper, f.trouble = openKeeper(paths.Suite, paths.Pins)
+	f := &Files{paths: paths, saved: pins, latest: pins, recovery: newRecoveryStore(paths)}
+	f.abandoned, f.trouble = f.recovery.abandoned()
 	return f
 }
 
-// Unsaved reports whether pins differ from those that were read or last written.
-func (f *Files) Unsaved(pins model.Pins) bool { return !pins.Equal(f.saved) }
+// Unsaved reports whether the pins differ from those that were read or last written.
+func (f *Files) Unsaved(model.Pins) bool { return f.unsaved() }
+
+func (f *Files) unsaved() bool { return !f.latest.Equal(f.saved) }
 
 // Keys returns the keys that write.
 func (f *Files) Keys(s view.State) []view.Binding {
 	return []view.Binding{
 		{Keys: "w", Hint: "write", Help: "write the best order known, and the pins", Do: func(int) view.Command {
-			return f.writeOrder(s, f.paths.Order, s.AwaitBest)
+			return f.writeOrder(f.paths.Order, wholeOrder, bestKnown)
 		}},
 		{Keys: "W", Help: "write something else, or save the run", Do: func(int) view.Command { return f.writeMenu(s) }},
 		{Keys: "o", Help: "other orders of near-equal worth", Do: func(int) view.Command { return f.alternatives() }},
@@ -64,26 +67,28 @@ func (f *Files) Keys(s view.State) []view.Binding {
 func (f *Files) Update(s view.State, msg tea.Msg) view.Command {
 	switch msg := msg.(type) {
 	case view.Refresh:
-		if !s.Plan.Pins.Equal(f.remembered) {
-			return f.remember(s.Plan.Pins)
+		if pins := latestPins(s); !pins.Equal(f.latest) {
+			f.latest = pins
+			return f.remember()
 		}
-	case saveRun:
-		return f.saveRun(s, msg.path)
-	case confirmed:
-		f.leaving = msg.leaving
-		return f.write(msg.outputs, true)
+	case job:
+		return f.write(s, msg)
 	case refused:
-		return f.confirm(msg)
+		return confirm(f.ended(msg.job), msg.reasons)
+	case edited:
+		msg.job = f.ended(msg.job)
+		return f.reconcile(s, msg)
+	case reconciled:
+		return f.takeUp(s, msg)
 	case written:
-		return f.finishWriting(s, msg)
+		return f.finishWriting(msg)
 	case Leave:
-		return f.leave(s)
-	case saveAndLeave:
-		f.leaving = true
-		return f.write(f.pinsOutput(s), false)
+		return f.leave()
+	case settled:
+		return f.settle(s)
 	case discard:
-		f.keeper.setUnsaved(nil)
-		return f.storeMemory()
+		f.recovery.setDraft(nil)
+		return f.store()
 	}
 	return nil
 }

@@ -23,11 +23,28 @@ func written(t *testing.T) []string {
 
 func TestWritingTheTestsBeforeTheCut(t *testing.T) {
 	p := uitest.Open(t, uitest.Sample(t, "paper"))
+	p.Types("w")
+	p.Sees("Wrote order.txt")
 	p.Types("B", "2s", "enter", "W", "t", "enter")
+	p.Sees("Wrote order-part.txt (2 tests)")
+	p.Types("W", "t", "ctrl+u", "order.txt", "enter")
+	p.Sees("order.txt holds a whole order")
+	if len(written(t)) != 4 {
+		t.Errorf("the whole order became %v", written(t))
+	}
+	p.Types("y")
 	p.Sees("Wrote order.txt (2 tests)")
 	if len(written(t)) != 2 {
 		t.Errorf("wrote %v", written(t))
 	}
+}
+
+func TestASavedRunIsNotReplacedUnasked(t *testing.T) {
+	p := uitest.Open(t, uitest.Sample(t, "paper"))
+	p.Types("W", "r", "enter")
+	p.Sees("Wrote generation 0")
+	p.Types("W", "r", "enter")
+	p.Sees("holds a run that was saved earlier")
 }
 
 func TestWriteAsksOnlyAboutFilesThatAreNotItsOwn(t *testing.T) {
