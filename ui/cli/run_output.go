@@ -26,7 +26,7 @@ type cancellingWriter struct {
 	cancel context.CancelCauseFunc
 }
 
-func (w cancellingWriter) Write(p []byte) (int, error) {
+func (w *cancellingWriter) Write(p []byte) (int, error) {
 	if _, err := w.to.Write(p); err != nil {
 		w.cancel(errOutputClosed)
 	}
@@ -51,7 +51,7 @@ type runPrinter struct {
 func newRunPrinter(cmd *cobra.Command, flags *runFlags, p *project.Project, cancel context.CancelCauseFunc) *runPrinter {
 	printer := &runPrinter{
 		cmd: cmd, flags: flags, project: p, ticker: startTicker(cmd, "listing the tests"),
-		stdout: cancellingWriter{cmd.OutOrStdout(), cancel}, remarks: cancellingWriter{cmd.ErrOrStderr(), cancel},
+		stdout: &cancellingWriter{cmd.OutOrStdout(), cancel}, remarks: &cancellingWriter{cmd.ErrOrStderr(), cancel},
 		done: map[string]bool{}, shown: map[string]bool{},
 	}
 	printer.results = printer.stdout
