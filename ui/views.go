@@ -6,6 +6,7 @@ import (
 	"frontload/ui/view/search"
 	"frontload/ui/view/tests"
 	"frontload/ui/widget"
+	"frontload/ui/widget/steps"
 )
 
 // newTabs is the table of views. A new view is a package below ui/view, and a row here.
@@ -13,6 +14,7 @@ func newTabs() []*tab {
 	return []*tab{
 		{key: "1", title: "Search", view: search.New(), steers: true},
 		{key: "2", title: "Tests", view: tests.New()},
+		{key: "3", title: "Inside", view: steps.New(), steers: true, inspects: true},
 		{key: "6", title: "Code", view: code.New()},
 	}
 }

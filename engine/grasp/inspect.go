@@ -84,10 +84,13 @@ func (g *search) Inspect(bool) engine.Inspection {
 	return i
 }
 
+// GaugeLabel names the gauge whose value is the probability of an alpha.
+func GaugeLabel(alpha float64) string { return fmt.Sprint("alpha ", alpha) }
+
 func (g *search) Gauges() (gauges []engine.Gauge) {
 	for _, c := range g.choices {
 		gauges = append(gauges, engine.Gauge{
-			Label: fmt.Sprint("alpha ", c.alpha), Text: fmt.Sprintf("%.0f%%", 100*c.probability),
+			Label: GaugeLabel(c.alpha), Text: fmt.Sprintf("%.0f%%", 100*c.probability),
 			Value: c.probability, Fill: c.probability,
 		})
 	}

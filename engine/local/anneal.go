@@ -193,6 +193,12 @@ func (a *annealer) Copy() engine.Algorithm {
 
 func (a *annealer) Bytes() int { return a.chain.bytes() + 400*shownTrials }
 
+// The labels of Anneal's gauges.
+const (
+	TemperatureGauge = "temperature"
+	AcceptedGauge    = "worse accepted"
+)
+
 func (a *annealer) Gauges() []engine.Gauge {
 	var warmth float64
 	if a.temperature > frozen {
@@ -200,8 +206,8 @@ func (a *annealer) Gauges() []engine.Gauge {
 	}
 	rate := float64(a.last.accepted) / float64(max(a.last.uphill, 1))
 	return []engine.Gauge{
-		{Label: "temperature", Text: fmt.Sprintf("%.2g", a.temperature), Value: a.temperature, Fill: warmth},
-		{Label: "worse accepted", Text: fmt.Sprintf("%.1f%%", 100*rate), Value: rate, Fill: rate},
+		{Label: TemperatureGauge, Text: fmt.Sprintf("%.2g", a.temperature), Value: a.temperature, Fill: warmth},
+		{Label: AcceptedGauge, Text: fmt.Sprintf("%.1f%%", 100*rate), Value: rate, Fill: rate},
 	}
 }
 

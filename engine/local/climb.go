@@ -19,7 +19,7 @@ var (
 // Climb is the four hill climbers of Conrad et al. (Figure 9), from a random order. A step is one swap.
 var Climb = &engine.Method{
 	Name: "climb", Title: "Hill climbing", Meaning: "swaps the first or last test with another until no swap helps",
-	Settings: []*engine.Setting{Ascent, Neighbours},
+	Settings: []*engine.Setting{Ascent, Neighbours}, AtomicSteps: true,
 	New: func(_ context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
 		rand := engine.NewRand(s.Int(engine.Seed))
 		c := &climb{evaluator: newDeltaEvaluator(p, shuffled(p, &rand)), inspection: &ClimbInspection{Taken: -1}}
@@ -42,6 +42,7 @@ func (c *climb) Step(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	inspection.Unfinished = n.unfinished
 	c.last, c.inspection = n, inspection
 	c.Evaluations += int64(n.scored)
 	c.Mean, c.Worst, c.Spread = e.LossOf(n.sum/float64(1+n.scored)), e.LossOf(n.worst), true

@@ -32,9 +32,8 @@ type Trial struct {
 	Swap        bool
 	// Repaired says that the move broke a pin, so that other tests moved too.
 	Repaired bool
-	// Before is the front of the order before the move, and Loss is that order's loss.
-	Before model.Order
-	Loss   float64
+	// After is the order that the move leads to, if the suite is small enough to show.
+	After model.Order
 	// Rise is what the move adds to the loss, and Temperature is in the same unit.
 	Rise, Temperature float64
 	Worse, Accepted   bool
@@ -50,12 +49,19 @@ func (t Trial) Chance() float64 {
 
 // describe returns the trial of a move that is not yet decided.
 func (c *metropolis) describe(p proposal, temperature float64) Trial {
-	t := Trial{From: p.i, To: p.j, Swap: p.up && p.down, Repaired: p.repaired, Before: front(c.order)}
+	t := Trial{From: p.i, To: p.j, Swap: p.up && p.down, Repaired: p.repaired}
+	switch {
+	case c.Tests() > shownTests:
+	case p.repaired:
+		t.After = slices.Clone(c.repaired)
+	default:
+		t.After = slices.Clone(c.order)
+		p.rearrange(t.After)
+	}
 	if !p.down {
 		t.From, t.To = p.j, p.i
 	}
 	t.Test, t.Other = c.order[t.From], c.order[t.To]
-	t.Loss = c.LossOf(c.area)
 	t.Rise = c.LossOf(p.delta) - c.LossOf(0)
 	t.Temperature = c.LossOf(c.inArea(temperature, p)) - c.LossOf(0)
 	return t
@@ -75,8 +81,8 @@ func (i *AnnealInspection) Headline() string {
 	if i.Moves == 0 {
 		return "No move is tried yet."
 	}
-	return fmt.Sprintf("At temperature %.2g, %d of %d moves were worse, and %d of those were accepted.",
-		i.Temperature, i.Worse, i.Moves, i.Accepted)
+	return fmt.Sprintf("At temperature %.2g, %d of %d worse moves were accepted.",
+		i.Temperature, i.Accepted, i.Worse)
 }
 
 func (a *annealer) Inspect(bool) engine.Inspection {
@@ -104,6 +110,8 @@ type ClimbInspection struct {
 	Neighbours []Neighbour
 	Taken      int
 	Steepest   bool
+	// Unfinished says that the evaluations ran out before every swap was scored.
+	Unfinished bool
 }
 
 // Headline says what the step found.
@@ -117,6 +125,8 @@ func (i *ClimbInspection) Headline() string {
 	switch {
 	case i.Before == nil:
 		return "No swap is tried yet."
+	case i.Taken < 0 && i.Unfinished:
+		return fmt.Sprintf("None of %d swaps is better, and the evaluations are spent.", len(i.Neighbours))
 	case i.Taken < 0:
 		return fmt.Sprintf("None of %d swaps is better: the order is a local optimum.", len(i.Neighbours))
 	case i.Steepest:

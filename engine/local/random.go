@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"frontload/engine"
@@ -70,6 +71,14 @@ func (r *shuffler) Copy() engine.Algorithm {
 	twin.scratch = r.problem.NewSet()
 	twin.recent = slices.Clone(r.recent)
 	return &twin
+}
+
+// Summary gives the loss of the last shuffle.
+func (r *shuffler) Summary() engine.Summary {
+	if len(r.recent) == 0 {
+		return SummaryOf(math.NaN())
+	}
+	return SummaryOf(r.recent[len(r.recent)-1])
 }
 
 func (r *shuffler) Bytes() int { return 20*len(r.order) + 8*(len(r.scratch)+len(r.recent)) }
