@@ -21,6 +21,8 @@ type index struct {
 	// requirements and tests are by collected file name.
 	requirements map[string][]int32
 	tests        map[string][]testSource
+	// coveredFolders holds those with any requirement.
+	coveredFolders map[string]bool
 	// code is the project's Go or Python files, and folders groups them.
 	code    []*file
 	folders map[string][]*file
@@ -39,6 +41,10 @@ func newIndex(t *Tree, s *model.Suite, drift map[string]difference) *index {
 	}
 	for i, r := range s.Requirements {
 		x.requirements[r.File] = append(x.requirements[r.File], int32(i))
+	}
+	x.coveredFolders = map[string]bool{}
+	for name := range x.requirements {
+		x.coveredFolders[path.Dir(name)] = true
 	}
 	for name, sources := range s.Project.Sources {
 		for id, lines := range sources {
@@ -97,7 +103,9 @@ func (x *index) testsIn(f *file, collected span) (found []int32) {
 func (x *index) isMeasured(f *file) bool {
 	name := x.collectedName(f)
 	isTestCode := isGoTest(name) || isConftest(name) || isPytestFile(name) || len(x.tests[name]) > 0
-	return len(x.requirements[name]) > 0 || !isTestCode && len(x.suite.Requirements) > 0
+	// A Go package with no coverage at all may be outside -coverpkg, or in a module that go.mod replaces.
+	isWatched := x.coveredFolders[path.Dir(name)] || x.tree.python && len(x.suite.Requirements) > 0
+	return len(x.requirements[name]) > 0 || isWatched && !isTestCode
 }
 
 // testsLoading returns the tests that need no import to load one of the files: those of its

@@ -39,6 +39,9 @@ type topLevel struct {
 	// pieces is what the suite holds of it: the test itself, or the subtests that it is split into.
 	pieces []*measure.Test
 	need   measure.Need
+	// retried is what was known of it, if it runs only because it failed before.
+	retried      *measure.Test
+	failedBefore bool
 	// alone is its status in a process of its own. It is set if everything about it was measured.
 	alone runner.Status
 }
@@ -62,6 +65,10 @@ func newPackageJob(m *module, p *gotest.Package) *packageJob {
 		for _, piece := range t.pieces {
 			t.need = max(t.need, piece.Need)
 		}
+		if t.need == measure.Retry && len(t.pieces) == 1 {
+			t.retried = t.pieces[0]
+		}
+		t.failedBefore = t.pieces != nil && t.pieces[0].Traits.Has(model.Failed)
 		if t.need != measure.Nothing {
 			j.steps++
 		}
@@ -175,7 +182,7 @@ func (j *packageJob) judge(ctx context.Context, deadline time.Time) {
 	results, problem := j.runTogether(ctx, j.binary, again)
 	j.problem = problem
 	// A test that has passed alone and again needs no others. For the rest, the original order must be seen.
-	isOpen := func(t *topLevel) bool { return t.alone != runner.Passed && t.alone != runner.Hung }
+	isOpen := func(t *topLevel) bool { return t.alone != runner.Hung && (t.alone != runner.Passed || t.failedBefore) }
 	if len(again) < len(original) && slices.ContainsFunc(fresh, isOpen) {
 		results, _ = j.runTogether(ctx, j.binary, original)
 	}
@@ -229,10 +236,14 @@ func (j *packageJob) recheckWithoutCoverage(ctx context.Context, fresh []*topLev
 
 // conclude gives a test's pieces their verdict and their times.
 func (j *packageJob) conclude(ctx context.Context, t *topLevel, verdict measure.Verdict, together map[string]runner.Result) {
+	if t.retried != nil && t.retried.Traits == verdict.Traits {
+		t.pieces = []*measure.Test{t.retried}
+		return
+	}
 	for _, piece := range t.pieces {
-		verdict := verdict
-		verdict.Traits |= piece.Traits
+		own := piece.Traits
 		piece.Verdict = verdict
+		piece.Traits |= own
 	}
 	if len(t.pieces) > 1 {
 		return

@@ -15,6 +15,8 @@ const mostFiles = 100
 
 // judge runs the new and edited tests again in reverse, with any whose outcome has changed, and gives each its verdict.
 func (m *measurement) judge(ctx context.Context, began time.Time) {
+	// A test that was to run and has not was gone from the listing of a process that followed a crash.
+	m.dropUnstable(func(test *listedTest) bool { return test.Need == measure.Everything && !test.Measured })
 	var fresh []*listedTest
 	var reversed []string
 	isWhole := true
@@ -37,7 +39,11 @@ func (m *measurement) judge(ctx context.Context, began time.Time) {
 	m.Progress.Begin(measure.Checking, len(reversed))
 	second, err := m.runPlainly(ctx, reversed, func() { m.Progress.Advance(1) })
 	if err == nil {
-		fresh = m.dropUnstable(fresh, second)
+		isUnstable := func(test *listedTest) bool {
+			return test.Need == measure.Everything && second[test.ID] == nil && !endsProcess(test.first)
+		}
+		m.dropUnstable(isUnstable)
+		fresh = slices.DeleteFunc(fresh, isUnstable)
 	}
 
 	var original []string
@@ -59,7 +65,7 @@ func (m *measurement) judge(ctx context.Context, began time.Time) {
 				test.ownSeconds = min(test.ownSeconds, result.Seconds)
 			}
 		}
-		if result := inOrder[test.ID]; result != nil {
+		if result := inOrder[test.ID]; result != nil && test.first != runner.Passed {
 			outcomes.InOrder = result.Status
 		}
 		test.Verdict = bisector.Judge(ctx, test.ID, outcomes)
@@ -71,17 +77,13 @@ func endsProcess(status runner.Status) bool {
 }
 
 // dropUnstable takes out the tests that a second listing did not have, such as those named for a random parameter.
-func (m *measurement) dropUnstable(fresh []*listedTest, second map[string]*event) []*listedTest {
-	unstable := map[*listedTest]bool{}
-	for _, test := range fresh {
-		if second[test.ID] == nil && !endsProcess(test.first) {
-			unstable[test] = true
+func (m *measurement) dropUnstable(isUnstable func(*listedTest) bool) {
+	for _, test := range m.listed {
+		if isUnstable(test) {
 			m.findings.Unstable = append(m.findings.Unstable, test.ID)
 		}
 	}
-	isUnstable := func(test *listedTest) bool { return unstable[test] }
 	m.listed = slices.DeleteFunc(m.listed, isUnstable)
-	return slices.DeleteFunc(fresh, isUnstable)
 }
 
 // runWithNeighbours runs the whole files of the tests that did not pass when only some tests ran,
