@@ -10,54 +10,51 @@ import (
 	"frontload/ui/theme"
 )
 
-// showOrder prints a test a line, each with its reason. The chosen tests come first, and a remark says where they end.
+// showOrder prints a test a line, each with its reason. Remarks, on standard error, say where the chosen tests end.
 func (p *runPrinter) showOrder() error {
-	planned := p.planned
-	reasons := p.reasons()
+	planned, reasons := p.planned, p.reasons()
 	if p.flags.json {
 		p.printJSON(newPlanJSON(planned, reasons))
 		return nil
 	}
-	width := 0
-	for _, test := range planned.Plan.Suite.Tests {
-		width = max(width, min(72, theme.Width(theme.Safe(test.ID))))
-	}
-	list := func(tests model.Order) error {
-		var lines []string
-		for _, t := range tests {
-			id := theme.Safe(planned.Plan.Suite.Tests[t].ID)
-			lines = append(lines, id+strings.Repeat(" ", 2+max(0, width-theme.Width(id)))+theme.Safe(reasons[t]))
-		}
-		if len(lines) == 0 {
-			return nil
-		}
-		return show(p.cmd, lines...)
-	}
-	if err := list(planned.Chosen); err != nil {
-		return err
-	}
-	rest := p.notChosen()
 	if !planned.FullPass {
+		err := p.showTests(planned.Chosen, reasons)
 		p.remark("%s, with no full pass", p.describeChosen())
-		if len(rest) > 0 {
-			p.remark("%s left out by %s", theme.Count(len(rest)), p.limitName())
+		left := len(planned.Order) - len(planned.Chosen)
+		if left > 0 {
+			p.remark("%s left out by %s", theme.Count(left), p.limitName())
 		}
-		return nil
-	}
-	line := fmt.Sprintf("-- the early pass ends here: %s; then %s runs every test", p.describeChosen(), p.project.Kind.Command)
-	if err := show(p.cmd, theme.Faint.Paint(line)); err != nil {
 		return err
 	}
-	return list(rest)
+	end := 0
+	for _, t := range planned.Chosen {
+		reasons[t] += " [early]"
+	}
+	if len(planned.Chosen) > 0 {
+		end = slices.Index(planned.Order, planned.Chosen[len(planned.Chosen)-1]) + 1
+	}
+	if err := p.showTests(planned.Order[:end], reasons); err != nil {
+		return err
+	}
+	p.remark("-- the early pass ends here: %s; then %s runs every test", p.describeChosen(), p.project.Kind.Command)
+	return p.showTests(planned.Order[end:], reasons)
 }
 
-// notChosen returns the order without the chosen tests.
-func (p *runPrinter) notChosen() model.Order {
-	chosen := make([]bool, len(p.planned.Order))
-	for _, t := range p.planned.Chosen {
-		chosen[t] = true
+func (p *runPrinter) showTests(tests model.Order, reasons []string) error {
+	const widestColumn = 72
+	suite, width := p.planned.Plan.Suite, 0
+	for _, test := range suite.Tests {
+		width = max(width, min(widestColumn, theme.Width(theme.Safe(test.ID))))
 	}
-	return slices.DeleteFunc(slices.Clone(p.planned.Order), func(t int32) bool { return chosen[t] })
+	var lines []string
+	for _, t := range tests {
+		id := theme.Safe(suite.Tests[t].ID)
+		lines = append(lines, id+strings.Repeat(" ", 2+max(0, width-theme.Width(id)))+theme.Safe(reasons[t]))
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return show(p.cmd, lines...)
 }
 
 func (p *runPrinter) describeChosen() string {

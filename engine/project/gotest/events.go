@@ -1,15 +1,11 @@
 package gotest
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-	"time"
 
 	"frontload/engine/project/runner"
 )
@@ -110,52 +106,4 @@ func (r *eventReader) endPackage(tests *tracker, e event) {
 		fmt.Fprint(r.out, outside)
 	}
 	r.observer.UnitEnded(unit)
-}
-
-// Transcript implements runner.Runner. It writes the events of go test -json.
-func (r *Runner) Transcript(results []runner.Result, problems []runner.UnitResult) []byte {
-	var text bytes.Buffer
-	write := func(e event) {
-		e.Time = time.Now().Format(time.RFC3339Nano)
-		_ = json.NewEncoder(&text).Encode(e) // it holds only strings and a finite number
-	}
-	output := func(unit, test, output string) {
-		for line := range strings.Lines(output) {
-			write(event{Action: "output", Package: unit, Test: test, Output: line})
-		}
-	}
-	var units []string
-	failed, seconds := map[string]bool{}, map[string]float64{}
-	begin := func(unit string) {
-		if !slices.Contains(units, unit) {
-			units = append(units, unit)
-			write(event{Action: "start", Package: unit})
-		}
-	}
-	for _, result := range results {
-		begin(result.Unit)
-		verdict := cmp.Or(map[runner.Status]string{runner.Passed: "PASS", runner.Skipped: "SKIP"}[result.Status], "FAIL")
-		write(event{Action: "run", Package: result.Unit, Test: result.Name})
-		output(result.Unit, result.Name, fmt.Sprintf("=== RUN   %s\n%s", result.Name, result.Output))
-		output(result.Unit, result.Name, fmt.Sprintf("--- %s: %s (%.2fs)\n", verdict, result.Name, result.Seconds))
-		write(event{Action: strings.ToLower(verdict), Package: result.Unit, Test: result.Name, Elapsed: result.Seconds})
-		failed[result.Unit] = failed[result.Unit] || result.Status.Bad()
-		if result.Parent == "" {
-			seconds[result.Unit] += result.Seconds
-		}
-	}
-	for _, problem := range problems {
-		begin(problem.Unit)
-		output(problem.Unit, "", problem.Output+"\n")
-		failed[problem.Unit] = true
-	}
-	for _, unit := range units {
-		word, action := "ok  ", "pass"
-		if failed[unit] {
-			word, action = "FAIL", "fail"
-		}
-		output(unit, "", fmt.Sprintf("%s\t%s\t%.3fs\n", word, unit, seconds[unit]))
-		write(event{Action: action, Package: unit, Elapsed: seconds[unit]})
-	}
-	return text.Bytes()
 }

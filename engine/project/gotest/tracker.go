@@ -148,10 +148,10 @@ func (t *tracker) finish(name string, status runner.Status, printed float64) {
 	t.open = slices.DeleteFunc(t.open, func(other *openTest) bool { return other == test })
 	t.current = nil
 	test.stopClock()
-	if !t.live {
-		test.seconds = 0
+	const rounding = 0.005 // go test prints hundredths
+	if !t.live || printed-rounding > test.seconds {
+		test.seconds = printed
 	}
-	test.seconds = max(test.seconds, printed-0.005) // go test rounds to hundredths
 	if status == runner.Failed {
 		t.failure = test
 	} else {
