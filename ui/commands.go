@@ -48,7 +48,9 @@ func (m *Model) do(command view.Command) {
 	case view.Quit:
 		m.effects = append(m.effects, tea.Quit)
 	default:
-		m.do(m.search.do(c))
+		next := m.search.do(c)
+		m.search.follow()
+		m.do(next)
 	}
 }
 

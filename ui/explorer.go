@@ -9,10 +9,12 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frontload/engine"
+	"frontload/model"
 	"frontload/ui/files"
 	"frontload/ui/theme"
 	"frontload/ui/view"
@@ -154,11 +156,7 @@ func (m *Model) take(msg tea.Msg) bool {
 	case *opened:
 		m.begin(msg)
 	case searchNews:
-		first := !m.Ready()
-		m.do(m.search.hear(msg))
-		if first && m.Ready() {
-			m.welcome()
-		}
+		m.hear(msg)
 	case view.Result:
 		msg.Store()
 	case view.Command:
@@ -167,6 +165,20 @@ func (m *Model) take(msg tea.Msg) bool {
 		m.broadcast(msg)
 	}
 	return true
+}
+
+func (m *Model) hear(news searchNews) {
+	first, suite := !m.Ready(), m.search.subject.Suite
+	command := m.search.hear(news)
+	m.search.follow()
+	m.do(command)
+	if now := m.search.subject.Suite; now != suite && m.cursor >= 0 {
+		id := suite.Tests[m.cursor].ID
+		m.cursor = int32(slices.IndexFunc(now.Tests, func(t model.Test) bool { return t.ID == id }))
+	}
+	if first && m.Ready() {
+		m.welcome()
+	}
 }
 
 // broadcast hands a message to everything that may be waiting for it.
@@ -191,6 +203,7 @@ func (m *Model) refresh() {
 	if !m.Ready() {
 		return
 	}
+	m.search.follow()
 	m.do(m.search.refresh())
 	m.broadcast(view.Refresh{Visible: true})
 	if m.input.Guide != nil && m.Idle() {

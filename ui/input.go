@@ -11,7 +11,6 @@ import (
 	"frontload/engine/plan"
 	"frontload/ui/files"
 	"frontload/ui/view"
-	"frontload/ui/words"
 )
 
 // A Loader reads what the explorer is to show, and reports the share read so far.
@@ -52,9 +51,8 @@ type loadProgress float64
 // opened is an input, and all that is too slow to work out from it between frames.
 type opened struct {
 	*Input
-	facts    *view.Facts
-	original *live.Listing
-	files    *files.Files
+	subject *subject
+	files   *files.Files
 }
 
 func loading(load Loader) view.Work {
@@ -77,13 +75,7 @@ func loading(load Loader) view.Work {
 			return
 		}
 		send(loadProgress(1))
-		suite := in.Plan.Suite
-		send(&opened{
-			Input:    in,
-			facts:    &view.Facts{Suite: suite, Path: in.Files.Suite, Dir: in.Dir, Timed: words.Timed(suite), Index: view.NewIndex(suite)},
-			original: originalListing(in.Plan),
-			files:    files.New(in.Files, in.Plan.Pins),
-		})
+		send(&opened{in, newSubject(in.Plan, &view.Facts{Path: in.Files.Suite, Dir: in.Dir}), files.New(in.Files, in.Plan.Pins)})
 	}}
 }
 

@@ -12,7 +12,7 @@ import (
 // status says how the live search is doing, in at most width cells.
 func (st *steering) status(width int) string {
 	s := st.state()
-	var cost, sooner, known string
+	var branch, cost, sooner, known string
 	if extra, ok := s.PinsCost(); ok {
 		cost = theme.Pin.Paint("pins cost " + extra)
 	}
@@ -23,18 +23,25 @@ func (st *steering) status(width int) string {
 		known = theme.Faint.Paint("best known " + theme.Score(loss))
 	}
 	score := s.Metric() + " " + theme.Bold.Paint(theme.Score(s.Snap.Best.Loss))
-	return theme.Fitting(width, " "+st.activity(), fmt.Sprint("gen ", s.Snap.Generation), st.rate(), score, cost, sooner, known)
+	generation := fmt.Sprint("gen ", s.Snap.Generation)
+	if len(s.Snap.Future) > 0 {
+		generation += fmt.Sprint(" of ", s.Snap.Run.Generation)
+	}
+	if n := len(s.Snap.Branches); n > 1 {
+		branch = theme.Series(s.Snap.Branch).Paint(fmt.Sprintf("branch %d of %d", s.Snap.Branch+1, n))
+	}
+	return theme.Fitting(width, " "+st.activity(), generation, branch, st.rate(), score, cost, sooner, known)
 }
 
 func (st *steering) activity() string {
 	switch {
 	case st.snap.Replaying:
 		return theme.Greedy.Paint("replaying")
-	case st.paused && !st.snap.Paused && len(st.facts.Suite.Tests) < live.Large:
+	case st.paused && !st.snap.Paused && len(st.subject.Suite.Tests) < live.Large:
 		return theme.Greedy.Paint("pausing") // a quick generation may still end; a slow one is abandoned
 	case st.paused:
 		return theme.Greedy.Paint("paused")
-	case st.snap.Stop != "":
+	case st.state().Done():
 		return theme.Cyan.Paint("done") + " (" + string(st.snap.Stop) + ")"
 	}
 	return theme.Best.Paint("running")
@@ -43,7 +50,7 @@ func (st *steering) activity() string {
 // rate is the speed that was asked for or, where the search cannot keep up, its own.
 func (st *steering) rate() string {
 	asked, measured := speeds[st.speed], st.snap.Rate
-	running := !st.paused && st.snap.Stop == ""
+	running := !st.state().Still()
 	switch {
 	case running && measured > 0 && (asked == 0 || measured < 0.8*float64(asked)):
 		return theme.Figure(measured) + "/s"

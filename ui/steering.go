@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frontload/engine"
-	"frontload/engine/catalog"
 	"frontload/engine/live"
 	"frontload/engine/plan"
 	"frontload/model"
@@ -23,40 +22,55 @@ var speeds = []int{1, 2, 5, 10, 20, 50, 100, 500, 2000, 0}
 
 const firstSpeed = 4
 
-// steering is the explorer's side of the two searches: the live one, and the background solver.
+// steering is the explorer's side of the two searches: the live one, which owns the timeline and undo,
+// and the background solver.
 type steering struct {
-	facts   *view.Facts
 	session *live.Session
-	solver  *live.Scout
-	plan    *plan.Plan
+	solver  *live.BackgroundSolver
 	speed   int
 	paused  bool
+	limit   plan.Limit
+
+	// plan is the session's, which is unlimited, with the limit added.
+	plan, unlimited *plan.Plan
+	// subject is what the views show. next, if set, takes its place with the first snapshot of it.
+	subject, next *subject
+	// replans counts those asked for, so that only the last takes effect.
+	replans int
+
 	// snap and report are the latest news, and nil at first.
 	snap   *live.Snapshot
 	report *live.Report
 	// replaying is the saved run that is being replayed, or nil.
 	replaying *live.Saved
-	orders
-	edits, undone []edit
 }
 
-// searchNews is a message from one of the searches.
+// searchNews is a message from one of the searches, or a new plan for them.
 type searchNews struct {
-	snap   *live.Snapshot
-	report *live.Report
+	snap      *live.Snapshot
+	report    *live.Report
+	replanned *replanned
+}
+
+type replanned struct {
+	plan    *plan.Plan
+	subject *subject
+	number  int
 }
 
 func startSteering(work *workers, in *opened) *steering {
 	st := &steering{
-		facts: in.facts, plan: in.Plan, speed: firstSpeed, paused: in.Paused || in.Saved != nil,
-		replaying: in.Saved, orders: orders{firstOriginal: in.original},
+		speed: firstSpeed, paused: in.Paused || in.Saved != nil, limit: in.Plan.Limit, subject: in.subject, replaying: in.Saved,
 	}
-	run := live.Run{Start: st.setup()}
+	options := live.Options{Speed: speeds[st.speed], Paused: st.paused}
 	if in.Saved != nil {
-		run = in.Saved.Run
+		st.session = live.Replay(work.ctx, in.Saved, options)
+	} else {
+		st.session = live.Open(work.ctx, in.Plan, options)
 	}
-	st.session = live.Start(work.ctx, in.Plan.Suite, in.Plan.Problem.Pinned(nil), run, speeds[st.speed], st.paused)
-	st.solver = live.StartScout(work.ctx, in.Plan.Problem, in.Plan.Settings)
+	st.unlimited = st.session.Plan()
+	st.plan = st.unlimited.WithLimit(st.limit)
+	st.solver = live.StartSolver(work.ctx, st.plan.Problem, st.plan.Settings)
 	work.start(forward(st.session.Snapshots, func(s *live.Snapshot) (searchNews, error) { return searchNews{snap: s}, s.Fatal }))
 	work.start(forward(st.solver.Reports, func(r *live.Report) (searchNews, error) { return searchNews{report: r}, r.Fatal }))
 	return st
@@ -83,53 +97,82 @@ func forward[T any](mailbox live.Mailbox[T], wrap func(T) (searchNews, error)) v
 
 // hear takes news, and says what the person should know of it.
 func (st *steering) hear(news searchNews) view.Command {
-	if news.report != nil {
+	switch {
+	case news.report != nil:
 		st.report = news.report
+	case news.snap != nil:
+		return st.see(news.snap)
+	case news.replanned.number == st.replans:
+		// The pins may have changed while the plan was being made.
+		p, err := news.replanned.plan.With(st.plan.Settings, st.plan.Pins)
+		if err != nil {
+			return view.Fail(err)
+		}
+		st.next = news.replanned.subject
+		st.session.Replan(p)
+	}
+	return nil
+}
+
+func (st *steering) see(snap *live.Snapshot) view.Command {
+	if st.next != nil && snap.Plan.Suite == st.next.Suite && st.session.Current(snap) {
+		st.subject, st.next = st.next, nil
+	}
+	if snap.Plan.Suite != st.subject.Suite && st.snap != nil {
 		return nil
 	}
-	before, snap := st.snap, news.snap
+	before := st.snap
 	st.snap = snap
 	switch {
 	case !st.session.Current(snap):
 	case snap.Refused != nil && (before == nil || !errors.Is(snap.Refused, before.Refused)):
 		return view.Fail(snap.Refused)
 	case st.replaying != nil && !snap.Replaying:
-		saved := st.replaying.Loss
+		saved := st.replaying
 		st.replaying = nil
-		if engine.Better(snap.Best.Loss, saved) || engine.Better(saved, snap.Best.Loss) {
-			return view.Warn("the replay differs from the saved run, which reached " + theme.Score(saved))
+		if !saved.Matches(snap) {
+			return view.Warn("the replay differs from the saved run, which reached " + theme.Score(saved.Loss))
 		}
 		return view.Tell("Replayed to generation " + theme.Count(snap.Generation) + ". L lists its changes, and space goes on.")
 	}
 	return nil
 }
 
+// follow takes up the session's plan, and turns the solver to it.
+func (st *steering) follow() {
+	p := st.session.Plan()
+	if p == st.unlimited || p.Suite != st.subject.Suite {
+		return
+	}
+	if p.Problem != st.plan.Problem {
+		st.solver.Solve(p.Problem)
+	}
+	st.unlimited, st.plan = p, p.WithLimit(st.limit)
+}
+
 func (st *steering) state() view.State {
-	s := view.State{Facts: st.facts, Plan: st.plan, Snap: st.snap, Paused: st.paused, Current: st.session.Current(st.snap)}
+	s := view.State{Facts: st.subject.Facts, Plan: st.plan, Snap: st.snap, Paused: st.paused, Current: st.session.Current(st.snap)}
 	if st.report != nil && st.report.Problem == st.plan.Problem {
 		s.Report = st.report
 	}
-	solver, problem, rival := st.solver, st.plan.Problem, st.snap.Best.Order
-	s.AwaitBest = func(ctx context.Context) model.Order { return solver.Best(ctx, problem, rival) }
-	st.orders.fill(&s)
+	solver, problem, incumbent := st.solver, st.plan.Problem, st.snap.Best.Order
+	s.AwaitBest = func(ctx context.Context) model.Order { return solver.Best(ctx, problem, incumbent) }
+	st.subject.fill(&s)
 	return s
 }
 
-func (st *steering) refresh() view.Command { return st.orders.refresh(st.state()) }
+func (st *steering) refresh() view.Command { return st.subject.refresh(st.state()) }
 
 // idle reports whether both searches stand still, and all their news has come.
 func (st *steering) idle() bool {
 	s := st.state()
-	live := s.Current && s.Still() && !s.Snap.Replaying
-	return live && s.Report != nil && s.Report.Done && s.Report.Settled
-}
-
-func (st *steering) setup() live.Setup {
-	return live.Setup{Settings: st.plan.Settings, Pins: st.plan.Pins}
+	still := s.Current && s.Still() && !s.Snap.Replaying
+	return still && s.Report != nil && s.Report.Done && s.Report.Settled
 }
 
 // do carries out a command about the search, and may return another.
 func (st *steering) do(command view.Command) view.Command {
+	st.replaying = nil
 	switch c := command.(type) {
 	case view.Pause:
 		st.paused = bool(c)
@@ -137,14 +180,20 @@ func (st *steering) do(command view.Command) view.Command {
 	case view.Step:
 		st.paused = true
 		st.session.Step()
+	case view.GoTo:
+		st.paused = true
+		st.session.GoTo(int(c))
 	case view.SetLimit:
-		st.plan = st.plan.WithLimit(plan.Limit(c))
+		st.limit = plan.Limit(c)
+		st.plan = st.plan.WithLimit(st.limit)
 	case view.Set:
 		return st.set(c)
 	case view.Configure:
 		return st.change(live.Change{Note: c.Note, Mark: c.Mark, Setup: live.Setup{Settings: c.Settings, Pins: st.plan.Pins}})
 	case view.Repin:
 		return st.repin(c)
+	case view.Replan:
+		return st.replan(c)
 	}
 	return nil
 }
@@ -169,8 +218,7 @@ func (st *steering) set(c view.Set) view.Command {
 }
 
 func (st *steering) repin(c view.Repin) view.Command {
-	mark := "pin"
-	before := st.plan.Pins
+	before, mark := st.plan.Pins, "pin"
 	switch {
 	case c.Pins.Equal(before):
 		return nil
@@ -182,70 +230,32 @@ func (st *steering) repin(c view.Repin) view.Command {
 	return st.change(live.Change{Note: c.Note, Mark: mark, Setup: live.Setup{Settings: st.plan.Settings, Pins: c.Pins}})
 }
 
-// An edit is a change that can be undone.
-type edit struct {
-	live.Change
-	before  live.Setup
-	restart bool
-}
-
 // change makes a change, or says why not and leaves things as they are. A new seed restarts the run.
 func (st *steering) change(c live.Change) view.Command {
-	e := edit{c, st.setup(), c.Settings.Text(engine.Seed) != st.plan.Settings.Text(engine.Seed)}
-	if err := st.perform(e, c.Note); err != nil {
+	var err error
+	if c.Settings.Text(engine.Seed) != st.plan.Settings.Text(engine.Seed) {
+		err = st.session.Restart(c.Setup, c.Note)
+	} else {
+		err = st.session.Change(c)
+	}
+	if err != nil {
 		return view.Fail(err)
 	}
-	st.edits, st.undone = append(st.edits, e), nil
 	return view.Tell(c.Note)
 }
 
-func (st *steering) perform(e edit, note string) error {
-	if err := st.take(e.Setup); err != nil {
-		return err
+func (st *steering) replan(c view.Replan) view.Command {
+	st.replans++
+	request, facts, number := st.unlimited.Request, st.subject.Facts, st.replans
+	request.Evidence = c.Evidence
+	if c.Suite != nil && c.Suite != request.Suite {
+		request.Suite, request.Faults = c.Suite, nil
 	}
-	e.Note = note
-	if e.restart {
-		st.session.Restart(e.Setup, note)
-	} else {
-		st.session.Change(e.Change)
-	}
-	return nil
-}
-
-func (st *steering) take(setup live.Setup) error {
-	next, err := st.plan.With(setup.Settings, setup.Pins)
-	if err == nil {
-		err = catalog.Check(next.Problem, next.Settings)
-	}
-	if err != nil {
-		return err
-	}
-	if next.Problem != st.plan.Problem {
-		st.solver.Repin(next.Problem)
-	}
-	st.plan, st.replaying = next, nil
-	return nil
-}
-
-func (st *steering) undo() view.Command {
-	if len(st.edits) == 0 {
-		return view.Tell("There is nothing to undo.")
-	}
-	e := st.edits[len(st.edits)-1]
-	st.edits, st.undone = st.edits[:len(st.edits)-1], append(st.undone, e)
-	note := "undo: " + e.Note
-	if e.restart || e.Adopt != nil {
-		st.session.Rewind(note)
-		return view.Batch{view.Tell(note), view.Fail(st.take(e.before))}
-	}
-	return view.Batch{view.Tell(note), view.Fail(st.perform(edit{Change: live.Change{Mark: "undo", Setup: e.before}}, note))}
-}
-
-func (st *steering) redo() view.Command {
-	if len(st.undone) == 0 {
-		return view.Tell("There is nothing to redo.")
-	}
-	e := st.undone[len(st.undone)-1]
-	st.undone, st.edits = st.undone[:len(st.undone)-1], append(st.edits, e)
-	return view.Batch{view.Tell("redo: " + e.Note), view.Fail(st.perform(e, "redo: "+e.Note))}
+	return view.Go(func(context.Context) tea.Msg {
+		p, err := plan.New(request)
+		if err != nil {
+			return view.Fail(err)
+		}
+		return searchNews{replanned: &replanned{p, newSubject(p, facts), number}}
+	})
 }

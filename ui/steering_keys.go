@@ -1,12 +1,17 @@
 package ui
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"frontload/engine"
 	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/engine/live"
+	"frontload/engine/plan"
 	"frontload/ui/view"
 	"frontload/ui/widget"
 )
@@ -23,14 +28,22 @@ func (st *steering) keys() []view.Binding {
 			Do:      func(key int) view.Command { return s.Cycle(setting, -view.Sign(key)) },
 		}
 	}
+	branches, _ := st.session.Branches()
+	unforked := view.If(branches == 1, "there is only one branch; F forks")
 	return []view.Binding{
 		st.pauseKey(s),
 		{Keys: "n", Hint: "step", Help: "pause and take one step", Do: view.Send(view.Step{})},
+		{Keys: "N", Hint: view.If(s.Paused && s.Snap.Generation > 0, "back"), Help: "pause and go one step back", Do: st.back},
+		{Keys: "F", Hint: view.If(s.Still(), "fork"), Help: "fork here: a branch to try a change on", Do: st.fork},
+		{Keys: "{ }", Label: "{/}", Hint: "branch", Help: "previous, next branch", Refusal: unforked, Do: st.switchBranch},
+		{Keys: "D", Help: "drop this branch", Refusal: unforked, Do: func(int) view.Command { return view.Fail(st.session.Drop()) }},
+		{Keys: "G", Help: "go to a generation", Do: view.Send(view.Ask{Label: "Go to generation", Done: goTo})},
 		{Keys: "- + _ =", Label: "+/-", Hint: "speed", Help: "faster, slower", Do: st.changeSpeed},
 		cycle("s S", genetic.Selection),
 		cycle("c C", genetic.Crossover),
 		cycle("m M", genetic.Mutation),
 		cycle("a A", catalog.Algorithm),
+		{Keys: "O", Help: "switch the metric: CE or risk", Do: view.Send(otherMetric(s))},
 		{Keys: "r", Help: "restart with the next seed", Do: view.Send(s.Cycle(engine.Seed, 1))},
 		{Keys: "g", Help: "give the search the best order known", Do: func(int) view.Command { return st.adoptBest(s) }},
 	}
@@ -38,8 +51,12 @@ func (st *steering) keys() []view.Binding {
 
 func (st *steering) undoKeys() []view.Binding {
 	return []view.Binding{
-		{Keys: "u", Hint: "undo", Help: "undo", Do: func(int) view.Command { return st.undo() }},
-		{Keys: "U ctrl+r", Label: "U", Help: "redo", Do: func(int) view.Command { return st.redo() }},
+		{Keys: "u", Hint: "undo", Help: "undo", Do: func(int) view.Command {
+			return view.Tell(cmp.Or(st.session.Undo(), "There is nothing to undo."))
+		}},
+		{Keys: "U ctrl+r", Label: "U", Help: "redo", Do: func(int) view.Command {
+			return view.Tell(cmp.Or(st.session.Redo(), "There is nothing to redo."))
+		}},
 		{Keys: "L", Help: "the log of changes", Do: func(int) view.Command {
 			return view.Open{Dialog: &widget.Reader{Title: "Changes, newest first", Text: widget.Log}}
 		}},
@@ -49,16 +66,60 @@ func (st *steering) undoKeys() []view.Binding {
 func (st *steering) pauseKey(s view.State) view.Binding {
 	key := view.Binding{Keys: "space", Hint: "pause", Help: "pause, resume, or go on when done", Do: view.Send(view.Pause(!s.Paused))}
 	switch {
+	case s.Snap.Replaying:
+		key.Hint, key.Do = "stop here", view.Send(view.Pause(true))
 	case s.Paused:
 		key.Hint = "resume"
-	case s.Snap.Stop != "" && s.Current:
+	case s.Done() && s.Current:
 		key.Hint = "go on"
-		key.Do = func(int) view.Command {
-			st.session.Change(live.Change{Setup: st.setup()}) // any change wakes a finished run
-			return nil
-		}
+		key.Do = func(int) view.Command { return st.change(live.Change{Setup: st.setup()}) } // any change wakes a finished run
 	}
 	return key
+}
+
+func (st *steering) setup() live.Setup {
+	return live.Setup{Settings: st.plan.Settings, Pins: st.plan.Pins}
+}
+
+func (st *steering) back(int) view.Command {
+	st.paused = true
+	st.session.Back()
+	return nil
+}
+
+func goTo(text string) view.Command {
+	text = strings.ReplaceAll(strings.TrimSpace(text), ",", "")
+	generation, err := strconv.Atoi(text)
+	switch {
+	case text == "":
+		return nil
+	case err != nil || generation < 0:
+		return view.Warn("a generation is a whole number, from 0")
+	}
+	return view.GoTo(generation)
+}
+
+// fork pauses too, so that the change which is to set the new branch apart comes at the fork.
+func (st *steering) fork(int) view.Command {
+	st.do(view.Pause(true))
+	if err := st.session.Fork(); err != nil {
+		return view.Fail(err)
+	}
+	branches, _ := st.session.Branches()
+	return view.Tell(fmt.Sprintf("Forked branch %d. Change a setting, then press space to run them all.", branches))
+}
+
+func (st *steering) switchBranch(key int) view.Command {
+	branches, current := st.session.Branches()
+	st.session.Switch((current + view.Sign(key) + branches) % branches)
+	return nil
+}
+
+func otherMetric(s view.State) view.Command {
+	if s.Plan.Metric() == plan.CE {
+		return view.Set{Setting: catalog.Metric, Text: plan.Risk}
+	}
+	return view.Set{Setting: catalog.Metric, Text: plan.CE}
 }
 
 func (st *steering) changeSpeed(key int) view.Command {

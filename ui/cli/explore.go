@@ -15,7 +15,6 @@ import (
 	"frontload/engine"
 	"frontload/engine/genetic"
 	"frontload/engine/live"
-	"frontload/engine/plan"
 	"frontload/model/format"
 	"frontload/samples"
 	"frontload/ui"
@@ -138,8 +137,6 @@ func (f *exploreFlags) readRun(path string) (*ui.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	setup := saved.Setup()
-	p, err := plan.New(plan.Request{Suite: saved.Suite, Faults: saved.Faults, Settings: setup.Settings, Pins: setup.Pins})
 	paths := files.Paths{Suite: path, Pins: f.input.pins.path(path), Order: f.output}
-	return &ui.Input{Plan: p, Saved: saved, Files: paths}, err
+	return &ui.Input{Plan: saved.Plan(), Saved: saved, Files: paths}, nil
 }

@@ -99,7 +99,12 @@ func (s State) Noun() string {
 }
 
 // Still reports whether the live search is paused or done.
-func (s State) Still() bool { return s.Paused || s.Snap.Stop != "" }
+func (s State) Still() bool { return s.Paused || s.Done() }
+
+// Done reports whether every branch of the live search has met a stop rule.
+func (s State) Done() bool {
+	return !slices.ContainsFunc(s.Snap.Branches, func(b live.BranchState) bool { return b.Stop == "" })
+}
 
 // BestLoss returns the loss of the best order known, once the background solver has turned to the plan.
 func (s State) BestLoss() (loss float64, ok bool) {

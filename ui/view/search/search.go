@@ -18,6 +18,7 @@ type View struct {
 	list     testlist.List
 	curve    widget.Curve
 	settings settings
+	seeds    seeds
 }
 
 // New returns the view as it starts.
@@ -27,7 +28,8 @@ func New() *View {
 
 // Update implements view.View.
 func (v *View) Update(s view.State, msg tea.Msg) view.Command {
-	if msg != (view.Refresh{Visible: true}) {
+	v.seeds.update(msg)
+	if refresh, ok := msg.(view.Refresh); !ok || !refresh.Visible {
 		return nil
 	}
 	v.list.Grid = testlist.FitsGrid(s.Suite)
@@ -38,46 +40,69 @@ func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 func (v *View) Keys(s view.State) []view.Binding {
 	const firstListKeys = 3
 	list := v.list.Keys(s)
-	return slices.Concat(v.settings.keys(s), list[:firstListKeys], v.curve.Keys(s), list[firstListKeys:], v.progress.keys(s))
+	return slices.Concat(v.seeds.keys(s, v.progress.byEvaluations), v.settings.keys(s), list[:firstListKeys],
+		v.progress.keys(s), v.curve.Keys(s), list[firstListKeys:])
 }
 
 // Figures implements view.Illustrator.
 func (v *View) Figures(s view.State) view.Figures {
-	return view.Figures{Slides: map[string]chart.Slide{"progress": v.progress.slide(s), "curve": v.curve.Slide(s, s.Own)}}
+	slides := map[string]chart.Slide{"progress": v.progress.slide(s), "curve": v.curve.Slide(s, s.Own)}
+	if v.seeds.beans != nil {
+		slides["seeds"] = chart.Slide{Figure: v.seeds.beans, Title: v.seeds.title(), X: s.Metric()}
+	}
+	return view.Figures{Slides: slides}
 }
 
-// Panes implements view.View.
-func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
-	var progress, order, curve, settings, log view.Rect
+// places says where each pane goes. Those that do not fit are empty.
+type places struct{ progress, order, curve, settings, log, seeds view.Rect }
+
+func (v *View) place(s view.State, r view.Rect) (at places) {
 	settingsHeight := len(settingsOf(s)) + len(s.Snap.Gauges) + 6
 	switch {
 	case v.list.Grid:
 		left, right := r.SplitX(max(min(r.W*9/20, 90), min(r.W*3/5, 20+len(s.Suite.Requirements)+min(s.LongestName, 16))))
-		order, settings = left.SplitY(min(len(s.Suite.Tests)+3, r.H-5))
-		curve, progress = right.SplitY(r.H / 2)
-		if settings.H > settingsHeight+4 {
-			settings, log = settings.SplitY(settingsHeight)
+		at.order, at.settings = left.SplitY(min(len(s.Suite.Tests)+3, r.H-5))
+		at.curve, at.progress = right.SplitY(r.H / 2)
+		if at.settings.H > settingsHeight+4 {
+			at.settings, at.log = at.settings.SplitY(settingsHeight)
 		}
 	case r.W < 110:
 		top, bottom := r.SplitY((r.H + 2) / 2)
-		progress, settings = top.SplitX(r.W - min(28, r.W/2))
-		curve, order = bottom.SplitX(min(r.W-48, r.W*2/5))
+		at.progress, at.settings = top.SplitX(r.W - min(28, r.W/2))
+		at.curve, at.order = bottom.SplitX(min(r.W-48, r.W*2/5))
 	default:
 		var left, bottom view.Rect
-		left, order = r.SplitX(r.W - min(max(r.W*2/5, 50), 68))
-		progress, bottom = left.SplitY(r.H - max(min(settingsHeight, r.H/2-1), r.H*2/5))
-		curve, settings = bottom.SplitX(left.W - min(max(left.W*2/5, 30), 48))
-		if settings.H > settingsHeight+2 {
-			settings, log = settings.SplitY(settingsHeight - 1)
+		left, at.order = r.SplitX(r.W - min(max(r.W*2/5, 50), 68))
+		at.progress, bottom = left.SplitY(r.H - max(min(settingsHeight, r.H/2-1), r.H*2/5))
+		at.curve, at.settings = bottom.SplitX(left.W - min(max(left.W*2/5, 30), 48))
+		if at.settings.H > settingsHeight+2 {
+			at.settings, at.log = at.settings.SplitY(settingsHeight - 1)
 		}
 	}
-	list := v.list.Pane(s, order, "Best order of this run")
+	switch {
+	case !v.seeds.shown:
+	case r.W < 110 || v.list.Grid:
+		at = places{}
+		at.progress, at.seeds = r.SplitY(r.H / 2)
+	default:
+		at.seeds, at.order = at.order.SplitY(min(at.order.H, 4*len(s.Snap.Branches)+10))
+	}
+	return at
+}
+
+// Panes implements view.View.
+func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
+	at := v.place(s, r)
+	list := v.list.Pane(s, at.order, "Best order of this run")
 	if v.list.Grid {
 		list.About = "A row for each test and a column for each " + s.Suite.Noun() + ": ● covers it first, ○ again."
 	}
-	panes := []view.Pane{v.progress.pane(s, progress), list, v.curve.Pane(s, curve, s.Own), v.settings.pane(s, settings)}
-	if log.H > 0 {
-		panes = append(panes, view.Pane{Name: "changes", Rect: log, Title: "Changes", Note: "u undoes",
+	panes := []view.Pane{v.progress.pane(s, at.progress), list, v.curve.Pane(s, at.curve, s.Own), v.settings.pane(s, at.settings)}
+	if v.seeds.shown {
+		panes = append(panes, v.seeds.pane(at.seeds))
+	}
+	if at.log.H > 0 {
+		panes = append(panes, view.Pane{Name: "changes", Rect: at.log, Title: "Changes", Note: "u undoes",
 			Draw: func(a view.Area) []string { return widget.Log(s, a.W) }})
 	}
 	return panes

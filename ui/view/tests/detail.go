@@ -28,7 +28,8 @@ type overlapKey struct {
 
 // An overlap is how a test's coverage compares with that of the others. It takes a pass over the suite.
 type overlap struct {
-	test int32
+	facts *view.Facts
+	test  int32
 	// repeated counts its requirements that earlier tests cover, and earlier says which tests got there first.
 	repeated int
 	earlier  []tally[int32]
@@ -54,7 +55,7 @@ func (d *detail) refresh(s view.State, l *live.Listing, test int32) view.Command
 }
 
 func findOverlap(s view.State, l *live.Listing, test int32) *overlap {
-	o := &overlap{test: test}
+	o := &overlap{facts: s.Facts, test: test}
 	unseen, shared := make([]bool, len(s.Shared)), 0
 	earlier, only := map[int32]int{}, map[string]int{}
 	for _, r := range s.Suite.Tests[test].Covers {
@@ -88,7 +89,8 @@ func (d *detail) pane(s view.State, r view.Rect, order *view.Known, test int32) 
 		About: "Why the test under the cursor is where it is.",
 		Draw: func(a view.Area) []string {
 			lines := describe(s, order, test, a.W)
-			if o := d.overlap.Value(); o != nil && o.test == test {
+			o := d.overlap.Value()
+			if o != nil && o.facts == s.Facts && o.test == test {
 				lines = append(lines, o.draw(s, a.W, a.H-len(lines))...)
 			}
 			return lines

@@ -21,6 +21,7 @@ type List struct {
 	// Brief leaves out all but the first columns, and Grid puts a cell for each requirement in their place.
 	Brief, Grid bool
 
+	facts  *view.Facts
 	order  *view.Known
 	filter filter
 	sort   sorting
@@ -49,6 +50,10 @@ type listing struct {
 
 // Show brings the list up to date with an order. Call it on each Refresh while the list is visible.
 func (l *List) Show(s view.State, order *view.Known) view.Command {
+	if l.facts != s.Facts { // the tests are others, or have other numbers
+		*l = List{Brief: l.Brief, Grid: l.Grid, facts: s.Facts, sort: l.sort, room: l.room, filter: filter{text: l.filter.text}}
+		l.filter.set(s, l.filter.text)
+	}
 	l.order = order
 	work := l.filter.refresh(s)
 	wanted := listing{order.Listing, l.filter.matches(), l.sort}

@@ -8,10 +8,13 @@ import (
 	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/ui/view"
+	"frontload/ui/words"
 )
 
-// orders works out, in the background, the three orders that views show: the best known, the run's own and the original.
-type orders struct {
+// A subject is a suite, and the three orders of it that views show: the best known, the run's own and the original.
+// It works them out in the background.
+type subject struct {
+	*view.Facts
 	known         view.Memo[knownKey, *view.Known]
 	ownCut        view.Memo[cutKey, *view.Known]
 	original      view.Memo[*model.Problem, *live.Listing]
@@ -34,12 +37,21 @@ type cutKey struct {
 	listing *live.Listing
 }
 
+// newSubject takes a pass over a plan's suite, unless the facts are about it already. If not, it keeps their paths.
+func newSubject(p *plan.Plan, facts *view.Facts) *subject {
+	if facts.Suite != p.Suite {
+		facts = &view.Facts{Suite: p.Suite, Path: facts.Path, Dir: facts.Dir, Timed: words.Timed(p.Suite), Index: view.NewIndex(p.Suite)}
+	}
+	p.Reasons() // the first call is slow, and lists need it
+	return &subject{Facts: facts, firstOriginal: originalListing(p)}
+}
+
 func originalListing(p *plan.Plan) *live.Listing {
 	return live.NewListing(p.Suite, p.Problem.Pinned(nil), model.Identity(len(p.Suite.Tests)))
 }
 
 // fill gives a state the latest of each order.
-func (o *orders) fill(s *view.State) {
+func (o *subject) fill(s *view.State) {
 	s.Own = &view.Known{Listing: s.Snap.Best, Plan: s.Plan, Kept: s.Snap.Best.Order}
 	if cut := o.ownCut.Value(); cut != nil && !s.Plan.Limit.None() {
 		s.Own.Kept, s.Own.Cut, s.Own.Reach = cut.Kept, cut.Cut, cut.Reach
@@ -49,7 +61,7 @@ func (o *orders) fill(s *view.State) {
 }
 
 // refresh returns the work that brings them up to date.
-func (o *orders) refresh(s view.State) view.Command {
+func (o *subject) refresh(s view.State) view.Command {
 	work := view.Batch{o.wantKnown(s)}
 	if !s.Plan.Limit.None() {
 		work = append(work, o.ownCut.Want(cutKey{s.Plan, s.Snap.Best}, func(context.Context) *view.Known {
@@ -64,7 +76,7 @@ func (o *orders) refresh(s view.State) view.Command {
 
 // wantKnown asks for the best order known. Until the solver has turned to a new plan, that is the last one
 // with the new pins applied or, for new weights, greedy's.
-func (o *orders) wantKnown(s view.State) view.Command {
+func (o *subject) wantKnown(s view.State) view.Command {
 	loss, found := s.BestLoss()
 	key := knownKey{problem: s.Plan.Problem, limit: s.Plan.Limit, found: found, final: found && s.Report.Done}
 	if key.final {
