@@ -18,6 +18,7 @@ import (
 	"frontload/ui/files"
 	"frontload/ui/theme"
 	"frontload/ui/view"
+	"frontload/ui/view/collecting"
 	"frontload/ui/widget"
 )
 
@@ -29,7 +30,7 @@ func Run(ctx context.Context, look theme.Theme, load Loader) error {
 	m := New(ctx, look, load)
 	// Go makes a goroutine wait 10 ms or more for a busy thread. With threads to spare, the system's
 	// scheduler lets a key in at once. Work is sized by engine.Cores, which this does not change.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2*engine.Cores(m.work.ctx) + 4))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2*engine.Cores(m.work.whole) + 4))
 
 	options := []tea.ProgramOption{
 		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion(),
@@ -60,7 +61,7 @@ type Model struct {
 	loaded float64
 
 	// The rest is set once the suite has loaded.
-	input  *Input
+	input  *opened
 	search *steering
 	files  *files.Files
 	tabs   []*tab
@@ -74,9 +75,16 @@ type Model struct {
 // New returns an explorer that starts to load at once. Close ends its work.
 func New(ctx context.Context, look theme.Theme, load Loader) *Model {
 	m := &Model{look: look, work: newWorkers(ctx), screen: screen{width: 80, height: 24}}
-	m.work.start(loading(load))
+	m.open(load, nil)
 	m.draw()
 	return m
+}
+
+// open leaves whatever is shown, and starts to load an input.
+func (m *Model) open(load Loader, then view.Command) {
+	m.work.restart()
+	*m = Model{look: m.look, work: m.work, effects: m.effects, screen: screen{width: m.screen.width, height: m.screen.height}}
+	m.work.start(loading(load, then))
 }
 
 // Close ends the background work, and waits for any that must finish.
@@ -92,7 +100,7 @@ func (m *Model) Ready() bool { return m.search != nil && m.search.snap != nil }
 func (m *Model) State() view.State {
 	s := m.search.state()
 	s.Cursor = m.cursor
-	s.Unsaved = m.files.Unsaved(s.Plan.Pins)
+	s.Unsaved = m.files.Unsaved(s.LatestPins())
 	return s
 }
 
@@ -110,7 +118,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case delivery:
 		m.effects = append(m.effects, m.work.receive)
-		if !m.take(m.work.open(msg)) {
+		if !m.take(m.work.unwrap(msg)) {
 			return m, m.flushEffects()
 		}
 	case tea.WindowSizeMsg:
@@ -157,6 +165,8 @@ func (m *Model) take(msg tea.Msg) bool {
 		m.begin(msg)
 	case searchNews:
 		m.hear(msg)
+	case collecting.Done:
+		m.do(m.collected(msg))
 	case view.Result:
 		msg.Store()
 	case view.Command:

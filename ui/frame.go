@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -131,6 +132,10 @@ func (m *Model) message() string {
 	}
 	if m.screen.notice != "" {
 		return " " + m.screen.notice
+	}
+	if m.input.Project != nil && m.input.Dir == "" {
+		return " This is a sample. " + theme.Key.Paint("T") + " measures your own tests, in " +
+			theme.Bold.Paint(theme.Name(filepath.Base(m.input.Project.Dir), 20)) + ", and opens them."
 	}
 	about := m.tab.layout.Focused(m.panes()).About
 	if about == "" {

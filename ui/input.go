@@ -11,6 +11,7 @@ import (
 	"frontload/engine/plan"
 	"frontload/ui/files"
 	"frontload/ui/view"
+	"frontload/ui/view/collecting"
 )
 
 // A Loader reads what the explorer is to show, and reports the share read so far.
@@ -30,8 +31,17 @@ type Input struct {
 	Paused bool
 	// View is the title of the view to open on. Empty is the first.
 	View string
+	// Project, if set, is one that T collects and then shows.
+	Project *Project
 	// Guide may be nil.
 	Guide Guide
+}
+
+// A Project is the Go or pytest project that the explorer was started in.
+type Project struct {
+	Dir string
+	// Load reads its suite, once it has been collected.
+	Load Loader
 }
 
 // A Guide leads a person through the explorer, as a lesson does.
@@ -52,10 +62,12 @@ type loadProgress float64
 type opened struct {
 	*Input
 	subject *subject
-	files   *files.Files
+	// then is carried out on the first screen.
+	then  view.Command
+	files *files.Files
 }
 
-func loading(load Loader) view.Work {
+func loading(load Loader, then view.Command) view.Work {
 	return view.Work{Do: func(ctx context.Context, send func(tea.Msg)) {
 		reports := make(chan time.Time, 1) // holds when progress was last sent; readers report from many goroutines
 		reports <- time.Time{}
@@ -75,13 +87,16 @@ func loading(load Loader) view.Work {
 			return
 		}
 		send(loadProgress(1))
-		send(&opened{in, newSubject(in.Plan, &view.Facts{Path: in.Files.Suite, Dir: in.Dir}), files.New(in.Files, in.Plan.Pins)})
+		send(&opened{
+			Input: in, subject: newSubject(in.Plan, &view.Facts{Path: in.Files.Suite, Dir: in.Dir}),
+			files: files.New(in.Files, in.Plan.Pins), then: then,
+		})
 	}}
 }
 
 // begin starts the search. The views are shown once it has sent a snapshot.
 func (m *Model) begin(in *opened) {
-	m.input, m.files, m.cursor = in.Input, in.files, -1
+	m.input, m.files, m.cursor = in, in.files, -1
 	m.search = startSteering(m.work, in)
 	m.tabs = newTabs()
 	m.tab = m.tabs[0]
@@ -95,5 +110,22 @@ func (m *Model) welcome() {
 	for _, note := range m.input.Notes {
 		m.screen.addNotice(note)
 	}
+	m.do(m.input.then)
 	m.do(m.files.Start(m.State()))
+}
+
+// collected shows the suite that a collect has written: in the place of a sample, or as the same project brought up to date.
+func (m *Model) collected(done collecting.Done) view.Command {
+	load, then := m.input.Project.Load, view.Batch{view.Tell(done.Summary), view.Open{Dialog: done.Problems}}
+	if m.input.Dir == "" {
+		m.open(load, then)
+		return nil
+	}
+	return view.Go(func(ctx context.Context) tea.Msg {
+		in, err := load(ctx, func(float64) {})
+		if err != nil {
+			return view.Batch{view.Close{}, view.Fail(err)}
+		}
+		return append(then, view.Replan{Suite: in.Plan.Suite, Evidence: in.Plan.Evidence})
+	})
 }

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frontload/ui/view"
+	"frontload/ui/view/collecting"
 	"frontload/ui/widget"
 )
 
@@ -18,8 +19,10 @@ func (m *Model) Keys() []view.Binding {
 	case m.prompt != nil:
 		return nil
 	case m.dialog != nil:
-		return append(m.dialog.Keys(m.State()),
-			view.Binding{Keys: "esc q ?", Label: "esc", Hint: "close", Do: view.Send(view.Close{})},
+		keys := m.dialog.Keys(m.State())
+		ownEscape := slices.ContainsFunc(keys, func(b view.Binding) bool { return b.Match(tea.KeyMsg{Type: tea.KeyEsc}) >= 0 })
+		return append(keys,
+			view.Binding{Keys: "esc q ?", Label: "esc", Hint: view.If(!ownEscape, "close"), Do: view.Send(view.Close{})},
 			view.Binding{Keys: "ctrl+c", Do: func(int) view.Command { return view.Batch{view.Close{}, m.quit()} }})
 	}
 	return slices.Concat(m.viewKeys(), m.search.keys(), m.generalKeys())
@@ -38,7 +41,12 @@ func (m *Model) generalKeys() []view.Binding {
 		numbers = append(numbers, t.key)
 	}
 	layout := &m.tab.layout
-	return slices.Concat(m.search.undoKeys(), m.files.Keys(m.State()), []view.Binding{
+	var project []view.Binding
+	if m.input.Project != nil {
+		project = []view.Binding{{Keys: "T", Help: "collect this project: measure its new and changed tests",
+			Do: func(int) view.Command { return collecting.Start(m.input.Project.Dir) }}}
+	}
+	return slices.Concat(project, m.search.undoKeys(), m.files.Keys(m.State()), []view.Binding{
 		{Keys: "f", Help: "save this view's charts as SVG and CSV", Do: func(int) view.Command { return m.figures() }},
 		{Keys: strings.Join(numbers, " "), Label: "1-" + numbers[len(numbers)-1], Help: "switch view",
 			Do: func(key int) view.Command { return view.Show{Title: m.tabs[key].title} }},

@@ -12,9 +12,9 @@ import (
 
 // workers runs background work, and brings its messages to Update in the order in which they were sent.
 type workers struct {
-	// ctx ends when the explorer closes.
-	ctx    context.Context
-	cancel context.CancelFunc
+	// whole ends when the explorer closes, and ctx when it leaves its present input.
+	whole, ctx          context.Context
+	cancelWhole, cancel context.CancelFunc
 	// inbox has no buffer, so that a sender waits for the screen and newer news can replace older.
 	inbox   chan delivery
 	awaited sync.WaitGroup
@@ -24,6 +24,7 @@ type workers struct {
 
 // A delivery is a message from the background or, if last is set, the end of some pending work.
 type delivery struct {
+	ctx  context.Context
 	msg  tea.Msg
 	last bool
 }
@@ -33,8 +34,17 @@ type failure struct{ err error }
 
 func newWorkers(ctx context.Context) *workers {
 	w := &workers{inbox: make(chan delivery)}
-	w.ctx, w.cancel = context.WithCancel(engine.WithCores(ctx, engine.Cores(ctx)))
+	w.whole, w.cancelWhole = context.WithCancel(engine.WithCores(ctx, engine.Cores(ctx)))
 	return w
+}
+
+// restart ends all the work so far. Whatever it still sends is dropped.
+func (w *workers) restart() {
+	if w.cancel != nil {
+		w.cancel()
+	}
+	w.ctx, w.cancel = context.WithCancel(w.whole)
+	w.pending = 0
 }
 
 // start runs work on a goroutine. It is not a tea.Cmd, because Bubble Tea loses the trace of a panic in one.
@@ -45,24 +55,24 @@ func (w *workers) start(work view.Work) {
 	if !work.OpenEnded {
 		w.pending++
 	}
+	ctx := w.ctx
+	send := func(msg tea.Msg) { w.deliver(delivery{ctx: ctx, msg: msg}) }
 	go func() {
 		if work.Awaited {
 			defer w.awaited.Done()
 		}
-		defer engine.Recover(func(err error) { w.send(failure{Crash{err}}) })
-		work.Do(w.ctx, w.send)
+		defer engine.Recover(func(err error) { send(failure{Crash{err}}) })
+		work.Do(ctx, send)
 		if !work.OpenEnded {
-			w.deliver(delivery{last: true})
+			w.deliver(delivery{ctx: ctx, last: true})
 		}
 	}()
 }
 
-func (w *workers) send(msg tea.Msg) { w.deliver(delivery{msg: msg}) }
-
 func (w *workers) deliver(d delivery) {
 	select {
 	case w.inbox <- d:
-	case <-w.ctx.Done():
+	case <-d.ctx.Done():
 	}
 }
 
@@ -71,13 +81,16 @@ func (w *workers) receive() tea.Msg {
 	select {
 	case d := <-w.inbox:
 		return d
-	case <-w.ctx.Done():
+	case <-w.whole.Done():
 		return nil
 	}
 }
 
-// open returns a delivery's message, which may be nil.
-func (w *workers) open(d delivery) tea.Msg {
+// unwrap returns a delivery's message, which may be nil.
+func (w *workers) unwrap(d delivery) tea.Msg {
+	if d.ctx != w.ctx {
+		return nil
+	}
 	if d.last {
 		w.pending--
 	}
@@ -85,6 +98,6 @@ func (w *workers) open(d delivery) tea.Msg {
 }
 
 func (w *workers) close() {
-	w.cancel()
+	w.cancelWhole()
 	w.awaited.Wait()
 }

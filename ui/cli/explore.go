@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,8 +14,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"frontload/engine"
+	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/engine/live"
+	"frontload/engine/project"
 	"frontload/model/format"
 	"frontload/samples"
 	"frontload/ui"
@@ -26,6 +29,10 @@ type exploreFlags struct {
 	search searchFlags
 	output string
 	paused bool
+	// algorithmChosen says that the flags name the algorithm, or a setting of the genetic one.
+	algorithmChosen bool
+	// uncollected is the project that the explorer was started in, if that has no suite yet.
+	uncollected *project.Project
 	// inputFlags holds the names and values of those that were given for input.
 	inputFlags []string
 }
@@ -62,7 +69,7 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	path, err := f.input.path(args)
 	if err != nil {
-		path = samplePrefix + samples.Default
+		path = f.withoutSuite()
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(path, samplePrefix) {
 		if near := cmd.SuggestionsFor(path); len(near) > 0 {
@@ -71,6 +78,8 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s: no such file or command", path)
 	}
 	f.noteInputFlags(cmd)
+	f.algorithmChosen = cmd.Flags().Changed(catalog.Algorithm.Name) ||
+		slices.ContainsFunc(genetic.Method.Settings, func(s *engine.Setting) bool { return cmd.Flags().Changed(s.Name) })
 	if !live.IsSaved(path) {
 		return explore(cmd, func(ctx context.Context, progress func(float64)) (*ui.Input, error) {
 			return f.read(ctx, path, settings, progress)
@@ -86,6 +95,17 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s is a saved run, which has its own suite and settings: leave out --%s", path, extra)
 	}
 	return explore(cmd, func(context.Context, func(float64)) (*ui.Input, error) { return f.readRun(path) })
+}
+
+// withoutSuite returns what to open when the current folder has no suite file: that of the project around it, or a sample.
+func (f *exploreFlags) withoutSuite() string {
+	if around, err := project.Find("."); err == nil {
+		if _, err := os.Stat(around.SuitePath()); err == nil {
+			return around.SuitePath()
+		}
+		f.uncollected = around
+	}
+	return samplePrefix + samples.Default
 }
 
 // explore shows the explorer on what load reads, until the person quits.
@@ -106,14 +126,34 @@ func (f *exploreFlags) read(ctx context.Context, path string, settings engine.Se
 	if err != nil {
 		return nil, err
 	}
-	dir := suiteFolder(path)
-	if strings.HasPrefix(path, samplePrefix) {
-		dir = ""
-	}
-	return &ui.Input{
-		Plan: p.Plan, Dir: dir, Notes: p.notes, Paused: f.paused,
+	in := &ui.Input{
+		Plan: p.Plan, Notes: p.notes, Paused: f.paused,
 		Files: files.Paths{Suite: path, Flags: f.inputFlags, Pins: p.pinsPath, Stored: p.stored, Order: f.output},
-	}, nil
+	}
+	offer := func(dir, path string) {
+		in.Project = &ui.Project{Dir: dir, Load: func(ctx context.Context, progress func(float64)) (*ui.Input, error) {
+			return f.read(ctx, path, settings, progress)
+		}}
+	}
+	if strings.HasPrefix(path, samplePrefix) {
+		if f.uncollected != nil {
+			offer(f.uncollected.Root, f.uncollected.SuitePath())
+		}
+		return in, nil
+	}
+	in.Dir = suiteFolder(path)
+	if p.Suite.Project == nil {
+		return in, nil
+	}
+	if dir, err := filepath.Abs(in.Dir); err == nil && filepath.Base(path) == format.SuiteFile {
+		offer(dir, path)
+	}
+	// An engineer wants the order that will run, and the processor free for the tests.
+	in.View = "Tests"
+	if !f.algorithmChosen && catalog.Method(settings) == genetic.Method {
+		in.Plan, err = p.With(p.Settings.With(catalog.Algorithm, catalog.Algorithm.Default), p.Pins)
+	}
+	return in, err
 }
 
 // noteInputFlags keeps the flags that say how to read the suite, for the order command that the explorer shows.

@@ -117,4 +117,3 @@ func solvePlan(cmd *cobra.Command, p *plan.Plan) (*plan.Result, error) {
 		})
 	})
 }
-
