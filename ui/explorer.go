@@ -100,7 +100,7 @@ func (m *Model) Ready() bool { return m.search != nil && m.search.snap != nil }
 func (m *Model) State() view.State {
 	s := m.search.state()
 	s.Cursor = m.cursor
-	s.Unsaved = m.files.Unsaved(s.LatestPins())
+	s.Unsaved = m.files.Unsaved()
 	return s
 }
 

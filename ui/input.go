@@ -46,10 +46,12 @@ type Project struct {
 
 // A Guide leads a person through the explorer, as a lesson does.
 type Guide interface {
+	// Active reports whether it still leads. While it does, the mouse only scrolls.
+	Active() bool
 	// Strip returns lines of at most width cells, to show under the view. It changes nothing.
 	Strip(s view.State, width int) []string
 	// Filter sees each key first, even one typed into a prompt. Unless it passes the key on, nothing else does.
-	// Its command is carried out before the key. While there is a guide, the mouse only scrolls.
+	// Its command is carried out before the key.
 	Filter(s view.State, key tea.KeyMsg) (pass bool, c view.Command)
 	// Idle is called after each event that leaves nothing to wait for.
 	Idle(s view.State) view.Command

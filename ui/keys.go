@@ -135,7 +135,8 @@ func (m *Model) press(pressed tea.KeyMsg) {
 // point hands a click or a turn of the wheel to the topmost region that wants it.
 func (m *Model) point(mouse tea.MouseMsg) {
 	step := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[mouse.Button]
-	click := !tea.MouseEvent(mouse).IsWheel() && (m.input == nil || m.input.Guide == nil)
+	guided := m.Ready() && m.input.Guide != nil && m.input.Guide.Active()
+	click := !tea.MouseEvent(mouse).IsWheel() && !guided
 	if click && m.Ready() && m.dialog == nil {
 		m.screen.notice = ""
 		m.tab.layout.FocusAt(m.panes(), m.screen.body, mouse.X, mouse.Y)

@@ -51,7 +51,7 @@ func (d *alternativesDialog) Update(s view.State, _ tea.Msg) view.Command {
 	})
 }
 
-func (d *alternativesDialog) Keys(s view.State) []view.Binding {
+func (d *alternativesDialog) Keys(view.State) []view.Binding {
 	keys := d.list.Keys()
 	keys[0].Hint = "choose"
 	return append(keys,
@@ -67,7 +67,7 @@ func (d *alternativesDialog) Keys(s view.State) []view.Binding {
 			Keys: "w enter", Label: "w", Hint: "write", Refusal: view.If(!d.found.Has(d.wanted), "still looking"),
 			Do: func(int) view.Command {
 				order := d.found.Value()[d.list.Cursor].order
-				return view.Batch{view.Close{}, d.files.askOrder(s, func(context.Context) model.Order { return order })}
+				return view.Batch{view.Close{}, d.files.askOrder(func(context.Context) model.Order { return order })}
 			},
 		})
 }

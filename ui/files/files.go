@@ -47,9 +47,7 @@ func New(paths Paths, pins model.Pins) *Files {
 }
 
 // Unsaved reports whether the pins differ from those that were read or last written.
-func (f *Files) Unsaved(model.Pins) bool { return f.unsaved() }
-
-func (f *Files) unsaved() bool { return !f.latest.Equal(f.saved) }
+func (f *Files) Unsaved() bool { return !f.latest.Equal(f.saved) }
 
 // Keys returns the keys that write.
 func (f *Files) Keys(s view.State) []view.Binding {

@@ -82,7 +82,7 @@ func (f *Files) askWhere(k kind, find orderSource) view.Command {
 }
 
 // askOrder asks where to write a given order. It is repaired if edits of the pins file then forbid it.
-func (f *Files) askOrder(_ view.State, find func(context.Context) model.Order) view.Command {
+func (f *Files) askOrder(find func(context.Context) model.Order) view.Command {
 	return f.askWhere(wholeOrder, func(ctx context.Context, s view.State) model.Order {
 		return s.Plan.Problem.Constraints.Repaired(find(ctx))
 	})

@@ -31,7 +31,7 @@ func latestPins(s view.State) model.Pins {
 
 // remember keeps unsaved pins where the next start finds them, whatever ends this one.
 func (f *Files) remember() view.Command {
-	if f.unsaved() {
+	if f.Unsaved() {
 		f.recovery.setDraft(&draft{Pins: format.NewPins(f.latest), Base: new(format.NewPins(f.paths.Stored))})
 	} else {
 		f.recovery.setDraft(nil)
@@ -103,7 +103,7 @@ func (f *Files) leave() view.Command {
 	switch {
 	case f.leaving:
 		return nil
-	case !f.unsaved():
+	case !f.Unsaved():
 		return view.Quit{}
 	}
 	save := job{usesPins: true, leave: true, outputs: func(s view.State) []output { return f.pinsOutput(latestPins(s)) }}

@@ -98,14 +98,6 @@ func (s State) Noun() string {
 	return s.Suite.Noun()
 }
 
-// LatestPins returns the pins as the person last left them. After a rewind they may be later than the plan's.
-func (s State) LatestPins() model.Pins {
-	if s.Current && s.Snap.Run.Generation > s.Snap.Generation {
-		return s.Snap.Run.Setup().Pins
-	}
-	return s.Plan.Pins
-}
-
 // Still reports whether the live search is paused or done.
 func (s State) Still() bool { return s.Paused || s.Done() }
 

@@ -44,8 +44,10 @@ func TestBranchesAreOverlaidAndRepeated(t *testing.T) {
 	p.Golden("branches")
 	p.Types("f")
 	p.Sees("Saved in frontload-search")
-	if files, _ := os.ReadDir("frontload-search"); len(files) != 6 {
-		t.Errorf("saved %v", files)
+	for _, name := range []string{"progress.svg", "progress.csv", "curve.svg", "seeds.svg"} {
+		if _, err := os.Stat("frontload-search/" + name); err != nil {
+			t.Error(err)
+		}
 	}
 	p.Types("Y", "E", "{")
 	p.Sees("CE by evaluations", "▸1 TRU40")
