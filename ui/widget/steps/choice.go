@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"frontload/engine/greedy"
 	"frontload/model"
@@ -73,13 +74,13 @@ func (c choiceTable) gainHeading() string {
 
 // share returns an option's value as a share of the highest that is finite.
 func (c choiceTable) share(o greedy.Option) float64 {
-	i := slices.IndexFunc(c.Options, func(o greedy.Option) bool { return !math.IsInf(o.Value, 1) })
 	if math.IsInf(o.Value, 1) {
 		return 1
 	}
 	if o.Value == 0 {
 		return 0
 	}
+	i := slices.IndexFunc(c.Options, func(o greedy.Option) bool { return !math.IsInf(o.Value, 1) })
 	return o.Value / c.Options[i].Value
 }
 
@@ -105,12 +106,27 @@ func (c choiceTable) shown(rows int) []int {
 	return options
 }
 
-func (c choiceTable) draw(s view.State, width, height int) []string {
-	const column = 8
-	headings := []string{c.gainHeading()}
-	if c.perSecond(s) {
-		headings = append(headings, "time", "a second")
+// A column is one of the table's columns of figures.
+type column struct {
+	heading string
+	text    func(greedy.Option) string
+}
+
+const columnWidth = 8
+
+// columns lists the figures, of which the last is the one that the rule compares.
+func (c choiceTable) columns(s view.State) []column {
+	columns := []column{{c.gainHeading(), func(o greedy.Option) string { return c.number(o.Gain) }}}
+	if !c.perSecond(s) {
+		return columns
 	}
+	return append(columns,
+		column{"time", func(o greedy.Option) string { return theme.Seconds(c.problem.Cost[o.Test]) }},
+		column{"per sec", func(o greedy.Option) string { return c.number(o.Value) }})
+}
+
+func (c choiceTable) draw(s view.State, width, height int) []string {
+	const enoughName = 20
 	rows := height - 1
 	if c.threshold != "" {
 		rows--
@@ -118,53 +134,58 @@ func (c choiceTable) draw(s view.State, width, height int) []string {
 	if len(c.Options) > rows {
 		rows-- // for the line that counts the rest
 	}
-	options := c.shown(rows)
+	options, columns := c.shown(rows), c.columns(s)
 
-	room := width - column*len(headings) - 1 - theme.Width(" ◂ "+c.verdict)
 	nameWidth := len("test")
 	for _, i := range options {
-		nameWidth = max(nameWidth, theme.Width(name(s, c.Options[i].Test, room-room/4)))
+		nameWidth = max(nameWidth, theme.Width(name(s, c.Options[i].Test, width)))
 	}
-	barWidth := room - nameWidth - 1
+	room := width - 1 - theme.Width(" ◂ "+c.verdict)
+	if room-columnWidth*len(columns) < min(nameWidth, enoughName)+4 {
+		columns = columns[len(columns)-1:]
+	}
+	room -= columnWidth * len(columns)
+	nameWidth = min(nameWidth, room-room/5)
 
 	heading := theme.Fit("test", nameWidth)
-	for _, h := range headings {
-		heading += theme.Right(h, max(column, len(h)+1))
+	for _, column := range columns {
+		heading += theme.Right(column.heading, columnWidth)
 	}
 	lines := []string{theme.Faint.Paint(heading)}
-	lineDrawn := c.threshold == ""
+	thresholdDrawn := c.threshold == ""
 	for _, i := range options {
-		if i >= c.listed && !lineDrawn {
+		if i >= c.listed && !thresholdDrawn {
 			lines = append(lines, c.threshold)
-			lineDrawn = true
+			thresholdDrawn = true
 		}
-		o, style := c.Options[i], c.style(i)
-		text := theme.Fit(name(s, o.Test, nameWidth), nameWidth) + theme.Right(c.number(o.Gain), column)
-		if c.perSecond(s) {
-			text += theme.Right(theme.Seconds(c.problem.Cost[o.Test]), column) + theme.Right(c.number(o.Value), column+1)
-		}
-		if i == c.Picked {
-			text = style.With(theme.Bold).Paint(text)
-		}
-		text += " " + bar(style, c.share(o), barWidth)
-		if i == c.Picked {
-			text += style.Paint(" ◂ " + c.verdict)
-		}
-		lines = append(lines, text)
+		lines = append(lines, c.drawOption(s, i, columns, nameWidth, room-nameWidth))
 	}
 	if len(c.Options) > len(options) {
 		lines = append(lines, theme.Faint.Paint("and "+theme.Count(len(c.Options)-len(options))+" more"))
 	}
-	if !lineDrawn {
+	if !thresholdDrawn {
 		lines = append(lines, c.threshold)
 	}
 	return lines
 }
 
+func (c choiceTable) drawOption(s view.State, i int, columns []column, nameWidth, barWidth int) string {
+	o, style := c.Options[i], c.style(i)
+	text := theme.Fit(name(s, o.Test, nameWidth), nameWidth)
+	for _, column := range columns {
+		text += theme.Right(column.text(o), columnWidth)
+	}
+	meter := " " + bar(style, c.share(o), barWidth)
+	if i != c.Picked {
+		return text + meter
+	}
+	return style.With(theme.Bold).Paint(text) + meter + style.Paint(" ◂ "+c.verdict)
+}
+
 // bar draws a share of some cells. Unlike a meter it has no track, and rows of bars stay apart.
 func bar(style theme.Style, share float64, width int) string {
 	cells := int(math.Ceil(min(1, share) * float64(max(width, 0))))
-	return theme.Fit(style.Paint(string(slices.Repeat([]rune{'■'}, max(cells, 0)))), width)
+	return theme.Fit(style.Paint(strings.Repeat("■", max(cells, 0))), width)
 }
 
 // slide draws the best options as bars.
@@ -180,7 +201,8 @@ func (c choiceTable) slide(s view.State, title string) chart.Slide {
 	bars := chart.Bars{X: chart.Axis{To: max(highest, 1e-9), Label: figureLabel}}
 	for _, i := range options {
 		o := c.Options[i]
-		b := chart.Bar{Name: id(s, o.Test), Note: c.number(o.Value), Style: c.style(i), Value: min(c.scaled(o.Value), bars.X.To)}
+		b := chart.Bar{Name: id(s, o.Test), Note: c.number(o.Value), Style: c.style(i)}
+		b.Value = min(c.scaled(o.Value), bars.X.To)
 		if i == c.Picked {
 			b.Note += ", " + c.verdict
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"frontload/engine"
 	"frontload/engine/auto"
@@ -47,7 +48,7 @@ func (p gapPanel) drawSides(s view.State) []string {
 	// Enough decimals to tell the best from the ceiling.
 	decimals := len(theme.Score(i.Loss)) - len("0.")
 	if i.Loss > i.Floor {
-		decimals = max(decimals, min(8, 1-int(math.Log10(i.Loss-i.Floor))))
+		decimals = max(decimals, min(8, 2-int(math.Log10(i.Loss-i.Floor))))
 	}
 	score := func(loss float64) string { return fmt.Sprintf("%.*f", decimals, 1-loss) }
 	ceiling := "none yet"
@@ -62,7 +63,7 @@ func (p gapPanel) drawSides(s view.State) []string {
 		row("ceiling", theme.Ceiling, ceiling, cmp.Or(i.Proving, idle)),
 		row("best", theme.Best, score(i.Loss), cmp.Or(i.Improving, idle)),
 		row("greedy", theme.Greedy, score(i.GreedyLoss), "where the search began"),
-		row("gap", theme.Plain, gapLabel(i.Gap(), 0), "of the loss, which is 1 − "+s.Metric()),
+		row("gap", theme.Plain, gapLabel(i.Gap(), 0), "of the loss, which is 1 − the score"),
 		row("states", theme.Plain, theme.Count(i.Search.States), search),
 	}
 }
@@ -82,12 +83,15 @@ func (p gapPanel) closingSlide(s view.State) chart.Slide {
 	far := max(3*(i.GreedyLoss-i.Floor), i.Loss/100)
 	low, _ := extent(ceiling, best)
 	low = max(low, i.GreedyLoss-far)
+	upperEdge := slices.Clone(ceiling)
 	for k := range ceiling {
-		ceiling[k].Y = max(ceiling[k].Y, low)
+		if ceiling[k].Y < low {
+			ceiling[k].Y, upperEdge[k].Y = math.NaN(), low
+		}
 	}
 	plot := byGeneration(s)
 	plot.Y = scoreAxis(low, i.GreedyLoss)
-	plot.Bands = []chart.Band{{Style: theme.Faint, Low: best, High: ceiling}}
+	plot.Bands = []chart.Band{{Style: theme.Faint, Low: best, High: upperEdge}}
 	plot.Levels = []chart.Mark{{Name: "greedy", Style: theme.Greedy, At: i.GreedyLoss}}
 	plot.Series = []chart.Series{
 		{Name: "ceiling", Style: theme.Ceiling, Points: ceiling},

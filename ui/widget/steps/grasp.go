@@ -233,7 +233,7 @@ func (g *graspPanel) alphaSlide(s view.State) chart.Slide {
 		lines = append(lines, points)
 	}
 	low, high := extent(lines...)
-	plot.Y = chart.Axis{From: max(0, low-0.01), To: min(1, high+0.01), Label: chart.PercentLabel}
+	plot.Y = chart.Axis{From: math.Floor(20*low) / 20, To: math.Floor(20*high+1) / 20, Label: chart.PercentLabel}
 	return chart.Slide{Figure: plot, Title: "The chance of each α", X: "generation", Y: "chance"}
 }
 

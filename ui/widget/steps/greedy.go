@@ -63,9 +63,10 @@ func (g *greedyPanel) drawPicks(s view.State, a view.Area) (lines []string) {
 	return lines
 }
 
-// curve draws the share gained against cost, as far as the picks go. Its axis has room for the whole head.
+// curve draws the share gained against cost, as far as the picks go. Its axis has room for the whole
+// head if that is short. A long head ends with its slowest tests, so the axis grows with the picks instead.
 func (g *greedyPanel) curve(s view.State) chart.Slide {
-	const mostSteps = 500
+	const fewPicks, mostSteps = 20, 500
 	i := g.inspection
 	points := []chart.Point{{}}
 	var spent, level float64
@@ -75,6 +76,9 @@ func (g *greedyPanel) curve(s view.State) chart.Slide {
 			points = append(points, chart.Point{X: spent, Y: level}, chart.Point{X: spent, Y: cleared})
 			level = cleared
 		}
+	}
+	if len(i.Cleared) > fewPicks && i.Picks > 0 {
+		spent = min(spent, 1.5*points[len(points)-1].X)
 	}
 	title, x := "Covered", "tests"
 	if i.Problem.Risk {

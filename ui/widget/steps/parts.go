@@ -129,7 +129,7 @@ func extent(lines ...[]chart.Point) (low, high float64) {
 // scoreAxis is a linear axis for losses, labelled as scores and rising towards the best.
 func scoreAxis(best, worst float64) chart.Axis {
 	margin := max((worst-best)/20, best/1000, 1e-9)
-	return chart.Axis{From: worst + margin, To: best - margin, Losses: true, Label: chart.ScoreLabel}
+	return chart.Axis{From: worst + margin, To: max(0, best-margin), Losses: true, Label: chart.ScoreLabel}
 }
 
 func figureLabel(value, _ float64) string { return fmt.Sprintf("%.3g", value) }
