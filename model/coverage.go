@@ -3,7 +3,9 @@ package model
 // Coverage says which tests cover which requirements. Requirements that exactly the same
 // tests cover are merged into one class, which makes real suites several times smaller.
 type Coverage struct {
-	// Weights holds the number of requirements in each class.
+	// Sizes holds the number of requirements in each class.
+	Sizes []int32
+	// Weights is the former name of Sizes.
 	Weights []int32
 	// Classes holds, for each test, the classes that it covers.
 	Classes [][]int32
@@ -39,16 +41,17 @@ func NewCoverage(covers [][]int32, n int) *Coverage {
 	for r, g := range group {
 		standsFor[r] = noClass
 		if g != uncoveredGroup && size[g] > 0 {
-			standsFor[r] = int32(len(c.Weights))
+			standsFor[r] = int32(len(c.Sizes))
 			classOfGroup[g] = standsFor[r]
-			c.Weights = append(c.Weights, size[g])
+			c.Sizes = append(c.Sizes, size[g])
 			c.Requirements += int(size[g])
 			size[g] = 0
 		}
 		c.classOf[r] = classOfGroup[g]
 	}
+	c.Weights = c.Sizes
 	c.Classes = renumber(covers, standsFor)
-	c.bitsets = newBitsets(c.Classes, c.Weights)
+	c.bitsets = newBitsets(c.Classes, c.Sizes)
 	return c
 }
 
@@ -71,8 +74,8 @@ func renumber(lists [][]int32, to []int32) [][]int32 {
 
 // Covers returns lists from which NewCoverage makes the same coverage.
 func (c *Coverage) Covers() [][]int32 {
-	first := make([]int32, len(c.Weights)+1)
-	for class, size := range c.Weights {
+	first := make([]int32, len(c.Sizes)+1)
+	for class, size := range c.Sizes {
 		first[class+1] = first[class] + size
 	}
 	covers := make([][]int32, len(c.Classes))

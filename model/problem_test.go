@@ -73,7 +73,7 @@ func TestScoreWithHeavyClasses(t *testing.T) {
 	if got, want := 1-p.Loss(model.Identity(60)), modeltest.CE(s, model.Identity(60)); math.Abs(got-want) > 1e-12 {
 		t.Errorf("CE = %v, want %v", got, want)
 	}
-	if len(p.Weights) > 900 {
-		t.Errorf("%d classes, want at most 900", len(p.Weights))
+	if len(p.Sizes) > 900 {
+		t.Errorf("%d classes, want at most 900", len(p.Sizes))
 	}
 }

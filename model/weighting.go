@@ -32,7 +32,7 @@ const scaledWeight = 1 << 48
 func (p *Problem) weigh(w Weighting, ownFactor float64) {
 	c := p.Coverage
 	p.Classes = c.Classes
-	p.Weight = make([]float64, len(c.Weights))
+	p.Weight = make([]float64, len(c.Sizes))
 	for r, class := range c.classOf {
 		weight := 1.0
 		if w.Requirements != nil {
