@@ -58,6 +58,8 @@ func TestColumnsThatAreUsedOrHarmless(t *testing.T) {
 		{"totals with times", "test,line,time\na,1,2\na,2,2\nb,2,1\nTotal,,5\n", "", "a:1+2 b:2"},
 		{"totals with a count", "test,line\na,1\na,2\nb,2\nTOTAL:,3\n", "", "a:1+2 b:2"},
 		{"averages", "test,line,time\na,1,2\nb,2,1\nAverage,,1.5\nmax,,7\n", "", "a:1 b:2 max:"},
+		{"fenced", "```csv\ntest,line\na,1\n```\n", "", "a:1"},
+		{"accents two ways", "test,line,time\ncafe\u0301,1,2\ncaf\u00e9,2,2\n", "", "cafe\u0301:1+2"},
 		{"psql", " test | line\n------+-----\n a | 1\n b | 2\n(2 rows)\n", "", "a:1 b:2"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -90,6 +92,7 @@ func TestColumnsThatCouldChangeTheResult(t *testing.T) {
 		{"counts", "test,time,lines covered\na,1,120\nb,2,80\n", "", `"lines covered" seems to say how much`},
 		{"counts by file", "test,file,lines\na,x.c,120\na,y.c,80\n", "", `"lines" seems to say how much`},
 		{"times", "a,1.5\nb,2\n", "", `column 2 seems to hold times`},
+		{"names alone", "test\nlogin\npay now\ncart\n", "", `:1: expected a test and a requirement`},
 		{"swapped", "r1,T1\nr2,T1\n", "", `the tests seem to be in column 2`},
 		{"lists of words", "test,covers\na,auth;pay\nb,pay;cart\n", "", `looks like a list.*covers=list`},
 		{"stale totals", "test,line,time\na,1,2\nb,2,1\nTotal,,9\nc,2,1\n", "", `:4: "Total" looks like a totals row`},
@@ -121,6 +124,13 @@ func TestNoteSaysHowATableWasRead(t *testing.T) {
 		`milliseconds in "elapsedMs"; ignored "owner"`)
 }
 
+func TestIDsThatLookAlikeAreNamed(t *testing.T) {
+	s, notes, err := tableCase{text: "test,line\nlogin,1\nLogin,2\n"}.load(t)
+	equal(t, err, nil)
+	equal(t, covers(s), "login:1 Login:2")
+	equal(t, strings.HasSuffix(notes[1], `:3: "Login" and "login" on line 2 were read as two tests`), true)
+}
+
 func TestUnitsOfTime(t *testing.T) {
 	pairs := write(t, "pairs.csv", "a,1\nb,2\n")
 	loadTimes := func(text, columns string) (*model.Suite, error) {
@@ -129,7 +139,8 @@ func TestUnitsOfTime(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{"test,elapsedMs", ""}, {"test,ELAPSEDMS", ""}, {"test,wallClockMillis", ""}, {"test,latencyMs", ""},
-		{"test,Dauer [Millisekunden]", ""}, {"Run times in ms\ntest,time", ""}, {"test,t", "times:t=ms"}, {"", "times:2=ms"},
+		{"test,Dauer [Millisekunden]", ""}, {"Run times in ms\ntest,time", ""}, {"test,time\n-,[ms]", ""},
+		{"test,t", "times:t=ms"}, {"", "times:2=ms"},
 	} {
 		s, err := loadTimes(c[0]+"\na,1500\nb,250\n", c[1])
 		if err != nil || summary(s) != "a=1.5/1 b=0.25/1" {

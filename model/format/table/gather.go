@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"frontload/model"
 	"frontload/model/format/internal/input"
 )
@@ -142,9 +144,11 @@ func (t *table) renumber(batches []*batch) (*input.Listing, error) {
 		g := b.gatherer
 		for i, group := range b.groups {
 			if g.listedTests[group.test] < 0 {
-				g.listedTests[group.test] = tests.numberOf(g.tests, group.test)
+				// The first spelling of an id stands for the others, where é is one code point or two.
+				id := g.tests.name(group.test)
+				g.listedTests[group.test] = tests.numberOf(norm.NFC.String(id))
 				if tests.count() > len(l.Tests) {
-					if err := l.Add(model.Test{ID: g.tests.name(group.test)}, t.At(int(group.line))); err != nil {
+					if err := l.Add(model.Test{ID: id}, t.At(int(group.line))); err != nil {
 						return nil, err
 					}
 				}
@@ -154,7 +158,7 @@ func (t *table) renumber(batches []*batch) (*input.Listing, error) {
 		listed := g.listedRequirements
 		for i, r := range b.covers {
 			if listed[r] < 0 {
-				listed[r] = requirements.numberOf(g.requirements, r)
+				listed[r] = requirements.numberOf(g.requirements.name(r))
 			}
 			b.covers[i] = listed[r]
 		}

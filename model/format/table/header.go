@@ -128,7 +128,26 @@ func (t *table) useHeader(i int) *header {
 		t.skipRows(1)
 	}
 	t.sample = slices.DeleteFunc(t.sample, func(r row) bool { return slices.Equal(r.cells, top.cells) })
-	return newHeader(top, t.hints)
+	h := newHeader(top, t.hints)
+	if len(t.sample) > 0 && h.takeUnits(t.sample[0]) {
+		t.skipRows(1)
+	}
+	return h
+}
+
+// takeUnits reports whether a row holds nothing but the unit of the times, as in "-,[ms]", and if so takes it.
+func (h *header) takeUnits(r row) bool {
+	times := cell(h.with(timeRole), 0)
+	if times == nil || !isUnit(squeeze(cell(r.cells, times.index))) {
+		return false
+	}
+	for i, text := range r.cells {
+		if i != times.index && squeeze(text) != "" {
+			return false
+		}
+	}
+	times.unit = cmp.Or(times.unit, unitIn(r.cells[times.index]))
+	return true
 }
 
 func isRule(r row) bool {

@@ -97,9 +97,9 @@ func (n *interner) number(name []byte) int32 {
 	return number
 }
 
-// numberOf returns the number here of a name in another interner.
-func (n *interner) numberOf(other *interner, number int32) int32 {
-	n.scratch = append(n.scratch[:0], other.name(number)...)
+// numberOf is number for a string.
+func (n *interner) numberOf(name string) int32 {
+	n.scratch = append(n.scratch[:0], name...)
 	return n.number(n.scratch)
 }
 

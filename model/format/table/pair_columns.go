@@ -53,8 +53,10 @@ func (t *table) chooseRequirements(h *header) error {
 		}
 		others[0].role = requirementRole
 	}
-	if len(t.sample) > 0 && t.separator == ' ' && len(t.sample[0].cells) == 1 {
-		return t.At(t.sample[0].line).Errorf("expected a test and a requirement, with a tab, comma or semicolon between")
+	// Split at spaces, a list of names such as "pay now" would pass for pairs.
+	single := slices.DeleteFunc(slices.Concat(t.title, t.sample), func(r row) bool { return len(r.cells) > 1 })
+	if t.separator == ' ' && h.line == 0 && 2*len(single) > len(t.sample) {
+		return t.At(single[0].line).Errorf("expected a test and a requirement, with a tab, comma or semicolon between")
 	}
 	if lists := h.with(listRole); len(lists) > 1 {
 		return t.At(h.line).Errorf("only one column may hold lists, not %s", listNames(lists))

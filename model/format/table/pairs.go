@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"frontload/model/format/internal/input"
 )
 
@@ -29,6 +31,7 @@ func (t *table) readPairs(h *header) (*input.Listing, error) {
 	}
 	l.Notes = append(l.Notes, t.describe("pairs", h))
 	footer := dropFooter(l)
+	noteLookalikes(l)
 	// changes returns what all the cores saw of one column, in the table's order.
 	changes := func(c *column) (all []Timing) {
 		for _, r := range readers {
@@ -50,6 +53,20 @@ func (t *table) readPairs(h *header) (*input.Listing, error) {
 		return l, t.applyTimeColumn(l, changes(times[0]), newTimeReader(h))
 	}
 	return l, nil
+}
+
+// noteLookalikes names two tests whose ids differ as a slip of typing would make them. Real ids may too, so they stay apart.
+func noteLookalikes(l *input.Listing) {
+	firstOf := make(map[string]int, len(l.Tests))
+	for i, test := range l.Tests {
+		key := strings.ToLower(norm.NFKC.String(strings.TrimSuffix(test.ID, ".")))
+		if first, ok := firstOf[key]; ok {
+			l.Notef("%s: %s and %s on line %d were read as two tests",
+				l.Origins[i], input.Quote(test.ID), input.Quote(l.Tests[first].ID), l.Origins[first].Line)
+			return
+		}
+		firstOf[key] = i
+	}
 }
 
 // A pairReader reads rows of pairs on one core.
@@ -219,9 +236,10 @@ func (t *table) applyTimeColumn(l *input.Listing, changes []Timing, reader *time
 	var timings []Timing
 	firstOf := map[string]Timing{}
 	for _, change := range changes {
-		first, seen := firstOf[change.ID]
+		key := norm.NFC.String(change.ID)
+		first, seen := firstOf[key]
 		if !seen {
-			firstOf[change.ID] = change
+			firstOf[key] = change
 			timings = append(timings, change)
 		} else if first.Seconds != change.Seconds {
 			return change.Origin.Errorf("the test %s has the time %s here but %s on line %d",

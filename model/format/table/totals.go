@@ -132,7 +132,7 @@ func coversOnlyACount(l *input.Listing, test int) bool {
 
 var prose = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(#|// |\(?\d+ (rows?|records?|tests?)\b|(source|notes?): |` +
-		`(generated|exported|created|printed) (on|by|at|from|with)\b|end of (report|file|data)$|[-=+]{3,}$)`)
+		`(generated|exported|created|printed) (on|by|at|from|with)\b|end of (report|file|data)$|[-=+~\x60]{3,}$)`)
 })
 
 func isProse(text string) bool { return prose().MatchString(text) }
