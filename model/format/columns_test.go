@@ -37,6 +37,7 @@ func TestColumnsThatAreUsedOrHarmless(t *testing.T) {
 		{"transposed on request", ",a,b\nx,1,1\ny,0,1\n", "1=requirement", "a:x b:x+y"},
 		{"not transposed", "Fault/Test,F1,F2\nT1,1,1\nT2,0,1\n", "", "T1:F1+F2 T2:F2"},
 		{"bare matrix.txt", "1 0 0 1\n0 1 0 0\n0 0 0 0\n", "", "1:1+4 2:2 3:"},
+		{"matrix with no ids", "time,r1,r2\n5,1,0\n7,1,1\n", "", "1:r1 2:r1+r2"},
 		{"bare matrix", "1,0,1\n0,1,0\n", "", "1:1+3 2:2"},
 		{"GZoltar.txt", "1 0 1 +\n0 1 0 -\n", "", "1:1+3 2:2"},
 		{"bare matrix with ids.txt", "a 1 0 1\nb 0 1 0\n", "1=test", "a:2+4 b:3"},

@@ -74,14 +74,21 @@ func TestDocumentedExamples(t *testing.T) {
 	for _, m := range regexp.MustCompile("(?s)```(\\w+)\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		files = append(files, write(t, "example."+m[1], m[2]))
 	}
-	pairs, times, matrix, lines, pinsFile, suite := files[0], files[1], files[2], files[3], files[4], files[5]
+	pairs, times, matrix, lines := files[0], files[1], files[2], files[3]
+	faults, packages, pinsFile, suite := files[4], files[5], files[6], files[7]
 	s, _ := load(t, pairs, times)
 	equal(t, summary(s), "login=1.5/2 pay=0.25/1")
+	found, _, err := LoadFaults(t.Context(), faults, s, nil)
+	equal(t, err, nil)
+	equal(t, found.Gains(model.Identity(2)), []int32{0, 1})
 	for file, want := range map[string]string{matrix: "t1=4/2 t2=1/2", lines: "1=1/3 2=1/2", suite: "TestCart=0.25/2 TestPay=0/2"} {
 		s, _ := load(t, file)
 		equal(t, summary(s), want)
 	}
+	s, _, err = Load(t.Context(), packages, Options{Columns: []string{"package=test"}})
+	equal(t, err, nil)
+	equal(t, summary(s), "cart.TestNew=1/1 pay.TestNew=1/1")
 	pins, err := ReadPins(pinsFile)
 	equal(t, err, nil)
-	equal(t, pins.Len(), 4)
+	equal(t, pins.Len(), 7)
 }

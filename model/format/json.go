@@ -43,7 +43,9 @@ func WriteJSON(path string, v any) error {
 	})
 }
 
-func isJSON(f *input.File) bool { return bytes.HasPrefix(bytes.TrimSpace(f.Head), []byte("{")) }
+func isJSON(f *input.File) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(f.Head), []byte("{")) || strings.HasSuffix(strings.ToLower(f.Path), ".json")
+}
 
 // decodeJSON is ReadJSON for text that has been read, and without the search for repeated keys.
 func decodeJSON(path string, text []byte, what string, newest int, v any) error {

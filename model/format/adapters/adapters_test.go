@@ -67,7 +67,7 @@ func TestRecipes(t *testing.T) {
 	}
 }
 
-// follow runs the block that measures and orders, and then the block that runs.
+// follow runs the blocks that measure, order and run.
 func (r recipe) follow(t *testing.T, blocks []string, bin string) {
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS(filepath.Join("testdata", r.project))); err != nil {
@@ -80,24 +80,36 @@ func (r recipe) follow(t *testing.T, blocks []string, bin string) {
 		write(t, filepath.Join(folder, r.setup), blocks[0])
 		blocks = blocks[1:]
 	}
-	summary := shell(t, folder, blocks[0], bin)
-	if strings.Contains(summary, "no time") || strings.Contains(summary, "left out") {
-		t.Errorf("some times were not matched:\n%s", summary)
+	measure, makeOrder, run := blocks[0], blocks[1], blocks[2]
+	lines := func(file string) []string { return strings.Split(strings.TrimSpace(read(t, filepath.Join(folder, file))), "\n") }
+	shell(t, folder, measure, bin)
+	if ran := lines("ran.txt"); r.project == "js" && len(ran) != 2*r.tests {
+		t.Errorf("each file should run once alone and once for its time, but these ran: %q", ran)
 	}
-	order := strings.Split(strings.TrimSpace(read(t, filepath.Join(folder, "order.txt"))), "\n")
+	summary := shell(t, folder, makeOrder, bin)
+	if regexp.MustCompile("no time|left out|they lack").MatchString(summary) {
+		t.Errorf("some reports were not matched:\n%s", summary)
+	}
+	order := lines("order.txt")
 	if len(order) != r.tests {
 		t.Fatalf("the order is %q, want %d tests", order, r.tests)
 	}
 	// Of two opposite orders, at most one is the runner's own. The second lacks a test, and has a stale id.
 	reversed := slices.Clone(order)
 	slices.Reverse(reversed)
-	for _, c := range []struct{ listed, want []string }{{order, order}, {append([]string{"gone"}, reversed[1:]...), reversed}} {
+	stale := append([]string{"gone"}, reversed[1:]...)
+	for _, c := range []struct{ listed, want []string }{{order, order}, {stale, reversed}} {
 		write(t, filepath.Join(folder, "order.txt"), strings.Join(c.listed, "\r\n"))
 		write(t, filepath.Join(folder, "ran.txt"), "")
-		shell(t, folder, blocks[1], bin)
-		if ran := read(t, filepath.Join(folder, "ran.txt")); ran != strings.Join(c.want, "\n")+"\n" {
+		shell(t, folder, run, bin)
+		if ran := lines("ran.txt"); !slices.Equal(ran, c.want) {
 			t.Errorf("given %q, it ran %q", c.listed, ran)
 		}
+	}
+	// The reports of those runs are enough for an order of their own.
+	shell(t, folder, "rm -r history/measured*; frontload order --history history -o order.txt", bin)
+	if alone := lines("order.txt"); len(alone) < r.tests || r.project != "java" && !slices.Contains(alone, order[0]) {
+		t.Errorf("history alone gives %q, and coverage %q", alone, order)
 	}
 }
 

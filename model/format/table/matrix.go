@@ -90,8 +90,12 @@ func (t *table) readMatrix(h *header) (*input.Listing, error) {
 		}
 		h = t.useHeader(0)
 	}
-	if h.testColumn() == nil && !h.columns[0].hinted && !t.isBlank(h.columns[0]) {
-		h.columns[0].role = testRole
+	first := h.columns[0]
+	if h.testColumn() == nil && !first.hinted && !t.isBlank(first) {
+		if first.role == timeRole || hasDigit(first.heading) && every(t.values(h, first), t.isAnswer) {
+			return t.readMatrixRows(h, "a matrix whose tests are numbered")
+		}
+		first.role = testRole
 	}
 	if err := t.chooseTests(h); err != nil {
 		return nil, err
