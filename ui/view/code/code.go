@@ -185,8 +185,11 @@ func (v *View) arrange(r view.Rect, hasSources bool) (a arrangement) {
 	// The curve takes what a small tree leaves, so that nothing is empty. Folding does not move it.
 	const frame, leastCurve = 3, 8
 	treeHeight := len(v.outline.tree.nodes) + frame
+	if v.outline.filtered() {
+		treeHeight = len(v.outline.rows) + frame
+	}
 	if r.H >= low || r.H-treeHeight >= leastCurve {
-		treeHeight = min(treeHeight, r.H-lower)
+		treeHeight = min(max(treeHeight, r.H/4), r.H-lower)
 	} else {
 		treeHeight = r.H
 	}

@@ -8,14 +8,12 @@ type subject struct {
 	place  model.Place
 }
 
-// A detail is what the lower panes show of a subject. It is worked out in the background, and is immutable.
+// A detail is what the headline and the pane of tests show of a subject. It is worked out in the background, and is immutable.
 type detail struct {
 	subject
 	totals totals
 	// tests lists those that cover the place, in running order.
 	tests []coverer
-	// now, before and rest count the place's requirements, the same before a weight changed, and all others.
-	now, before, rest *histogram
 }
 
 // A coverer is a test, with how many of a place's requirements it covers, and is the first to cover.
@@ -24,15 +22,7 @@ type coverer struct{ test, covers, adds int32 }
 func newDetail(of subject) *detail {
 	s := of.survey
 	inside := s.within(of.place)
-	d := &detail{subject: of, totals: s.totalsOf(inside...), now: s.count(inside), tests: s.coverersOf(inside)}
-	d.rest = new(*s.histogramOf(root))
-	for bin, count := range d.now {
-		d.rest[bin] -= count
-	}
-	if s.before != nil {
-		d.before = s.before.count(inside)
-	}
-	return d
+	return &detail{subject: of, totals: s.totalsOf(inside...), tests: s.coverersOf(inside)}
 }
 
 // coverersOf returns the tests that cover any of some requirements, in running order.

@@ -124,13 +124,17 @@ func (o *outline) filter() []bool {
 	return passes
 }
 
-// reveal unfolds the folders above a node, and selects it.
+// reveal unfolds the folders above a node, and selects it. If it has to scroll, it puts the node in the middle.
 func (o *outline) reveal(n int32) {
+	top := o.Top
 	o.tree.upward(o.tree.nodes[n].parent, func(folder int32) { o.open[o.tree.nodes[folder].path] = true })
 	o.list(n)
 	if o.selected() != n {
 		o.clearFilters()
 		o.list(n)
+	}
+	if o.Top != top {
+		o.Top = max(0, o.Cursor-o.height/2)
 	}
 }
 

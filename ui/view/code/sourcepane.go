@@ -196,7 +196,7 @@ func (v *View) sourceWidths(s view.State, l *listing, width int) (w sourceWidths
 	}
 	const pointerAndMark, bar = 2, 3
 	w.text = width - pointerAndMark - w.number - timeWidth - w.weight - bar
-	const leastText, leastTests, mostTests = 40, 20, 44
+	const leastText, leastTests, mostTests = 36, 18, 44
 	switch {
 	case !l.hasText:
 		longest := 0
@@ -308,6 +308,6 @@ func (v *View) body(l *listing, i int, widths sourceWidths, selected bool) strin
 		style = theme.Faint
 	}
 	more := view.If(survey.coverers[earliest] > 1, " +"+theme.Count(survey.coverers[earliest]-1))
-	name := theme.Name(shortName(survey.suite.Tests[survey.first[earliest]].ID), widths.tests-1-len(more))
+	name := fitTest(survey.suite.Tests[survey.first[earliest]].ID, widths.tests-1-len(more))
 	return text + " " + style.Paint(name) + theme.Faint.Paint(more)
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"frontload/model"
 	"frontload/ui/theme"
@@ -13,11 +15,21 @@ import (
 	"frontload/ui/widget"
 )
 
-// unitPrefix matches the Go package or the pytest file at the start of a test's id.
-var unitPrefix = regexp.MustCompile(`^(?:.*?\.py::|.*?\.(Test|Example|Fuzz))`)
+// testID splits the id of a Go or pytest test into its folders, its package or file, and its own name.
+var testID = regexp.MustCompile(`^(.*/)?([^/]*\.py::)(.*)$|^(.*?/)??([^/]*\.)((?:Test|Example|Fuzz).*)$`)
 
-// shortName leaves out a test's package or file, which the code beside it mostly makes plain.
-func shortName(id string) string { return unitPrefix.ReplaceAllString(id, "$1") }
+// fitTest names a test in at most width cells. It leaves out the folders, and then the package or file
+// if need be, since the code beside it mostly makes those plain. Last it cuts the name's end.
+func fitTest(id string, width int) string {
+	name := theme.Safe(testID.ReplaceAllString(id, "$2$3$5$6"))
+	if theme.Width(name) > width {
+		name = theme.Safe(testID.ReplaceAllString(id, "$3$6"))
+	}
+	if strings.ContainsAny(name, "/[") { // subtests and parameters differ at the end
+		return theme.Name(name, width)
+	}
+	return ansi.Truncate(name, width, "…")
+}
 
 // spellPlace names a place in at most width cells.
 func spellPlace(place model.Place, width int) string {
@@ -128,11 +140,8 @@ func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
 			style = theme.Cursor
 		}
 		id := survey.suite.Tests[c.test].ID
-		if len(id) > names {
-			id = shortName(id)
-		}
 		return cells(pointer(selected), theme.Faint.Paint(theme.Count(survey.known.Position[c.test]+1)),
-			style.Paint(theme.Name(id, names)), ends, theme.Faint.Paint(theme.Count(c.covers)),
+			style.Paint(fitTest(id, names)), ends, theme.Faint.Paint(theme.Count(c.covers)),
 			view.If(c.adds > 0, "+"+theme.Count(c.adds)), view.If(why > 0, theme.Safe(survey.known.Plan.Why(c.test))))
 	}
 	heading := theme.Faint.Paint(cells(" ", "#", "test", "ends", "covers", "first", "why"))

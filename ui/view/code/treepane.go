@@ -27,7 +27,7 @@ func (v *View) treePane(s view.State, r view.Rect) view.Pane {
 		Draw: func(a view.Area) []string { return v.drawTree(s, a) },
 	}
 	if o.test != noTest {
-		pane.Title = "Code that " + theme.Name(shortName(o.tree.suite.Tests[o.test].ID), 40) + " covers"
+		pane.Title = "Code that " + fitTest(o.tree.suite.Tests[o.test].ID, max(20, r.W-40)) + " covers"
 	}
 	if o.query != "" {
 		pane.Title += " matching " + theme.Name(o.query, 20)
