@@ -65,7 +65,7 @@ func (p Place) Holds(q Place) bool {
 		return p.Path == q.Path && p.Overlaps(q)
 	}
 	rest, ok := strings.CutPrefix(q.Path, p.Path)
-	return p.Path == "." || ok && (rest == "" || rest[0] == '/')
+	return p.Path == "." || ok && (rest == "" || rest[0] == '/' || p.Path == "/")
 }
 
 // Place returns where a requirement is. One with no file goes by its name, which may be PATH:LINE.
@@ -111,43 +111,36 @@ func (w Weights) Places() []Place {
 // Of returns the weight in force at a place, and the weighted place that it comes from.
 // With no weight in force it returns 1 and the zero Place.
 func (w Weights) Of(place Place) (weight float64, from Place) {
-	return mostSpecific(w, w.over(place.Path), place)
-}
-
-// over lists the weighted places that bear on a file or folder, the most specific first:
-// ranges of its lines from the narrowest, then the path itself, then the folders above it.
-func (w Weights) over(name string) (places []Place) {
-	name = CleanPath(name)
-	for place := range w {
-		if place.Line > 0 && place.Path == name {
-			places = append(places, place)
-		}
-	}
-	slices.SortFunc(places, func(a, b Place) int {
-		return cmp.Or(cmp.Compare(a.EndLine-a.Line, b.EndLine-b.Line), cmp.Compare(w[b], w[a]), cmp.Compare(a.Line, b.Line))
-	})
-	for {
-		if _, ok := w[Place{Path: name}]; ok {
-			places = append(places, Place{Path: name})
-		}
-		switch name {
-		case ".":
-			return places
-		case "/":
-			name = "."
-		default:
-			name = path.Dir(name)
-		}
-	}
-}
-
-func mostSpecific(w Weights, over []Place, place Place) (weight float64, from Place) {
-	for _, candidate := range over {
+	for _, candidate := range w.over(place.Path) {
 		if candidate.Line == 0 || candidate.Overlaps(place) {
 			return w[candidate], candidate
 		}
 	}
 	return 1, Place{}
+}
+
+// over lists the weighted places that bear on a file or folder, the most specific first:
+// ranges of its lines from the narrowest, then the path itself, then the folders above it.
+func (w Weights) over(name string) []Place {
+	name = CleanPath(name)
+	var ranges, paths []Place
+	for place := range w {
+		switch {
+		case place.Line > 0 && place.Path == name:
+			ranges = append(ranges, place)
+		case place.Line == 0 && place.Path != "." && place.Holds(Place{Path: name}):
+			paths = append(paths, place)
+		}
+	}
+	slices.SortFunc(ranges, func(a, b Place) int {
+		narrower := cmp.Compare(a.EndLine-a.Line, b.EndLine-b.Line)
+		return cmp.Or(narrower, cmp.Compare(w[b], w[a]), cmp.Compare(a.Line, b.Line))
+	})
+	slices.SortFunc(paths, func(a, b Place) int { return cmp.Compare(len(b.Path), len(a.Path)) })
+	if _, ok := w[Place{Path: "."}]; ok {
+		paths = append(paths, Place{Path: "."})
+	}
+	return append(ranges, paths...)
 }
 
 // Apply returns the weight of each requirement, and the weighted places that hold no requirement.
@@ -157,19 +150,31 @@ func (w Weights) Apply(requirements []Requirement) (weights []float64, unmatched
 		return weights, nil
 	}
 	matched := map[Place]bool{}
-	var over []Place
-	var overPath string
-	for r, requirement := range requirements {
-		place := requirement.Place()
-		if r == 0 || place.Path != overPath { // a file's requirements mostly come together
-			over, overPath = w.over(place.Path), place.Path
+	for from := 0; from < len(requirements); {
+		// A file's requirements mostly come together, and are weighed together.
+		to := from + 1
+		for to < len(requirements) && requirements[to].File != "" && requirements[to].File == requirements[from].File {
+			to++
 		}
-		weights[r], _ = mostSpecific(w, over, place)
-		for _, candidate := range over {
-			if !matched[candidate] && (candidate.Line == 0 || candidate.Overlaps(place)) {
-				matched[candidate] = true
-			}
-		}
+		w.applyToFile(requirements[from:to], weights[from:to], matched)
+		from = to
 	}
 	return weights, slices.DeleteFunc(w.Places(), func(place Place) bool { return matched[place] })
+}
+
+// applyToFile sets the weights of some requirements of one file, and notes which weighted places hold any.
+func (w Weights) applyToFile(requirements []Requirement, weights []float64, matched map[Place]bool) {
+	// The least specific weight goes first, and the others overwrite it.
+	for _, place := range slices.Backward(w.over(requirements[0].Place().Path)) {
+		weight, holdsAny := w[place], false
+		for r := range requirements {
+			if place.Line == 0 || place.Overlaps(requirements[r].Place()) {
+				weights[r] = weight
+				holdsAny = true
+			}
+		}
+		if holdsAny {
+			matched[place] = true
+		}
+	}
 }

@@ -20,6 +20,7 @@ type facts struct {
 	ce        func() *model.Problem
 	changes   func() []age // by requirement
 	reasons   func() []Reason
+	weighting func() model.Weighting
 	usedFiles func() map[int32]ChangedFile // by test
 }
 
@@ -55,6 +56,7 @@ func newFacts(s *model.Suite, evidence Evidence) *facts {
 	f.ce = sync.OnceValue(func() *model.Problem { return model.NewCE(f.coverage(), f.suite.Costs()) })
 	f.changes = sync.OnceValue(f.findChanges)
 	f.reasons = sync.OnceValue(f.findReasons)
+	f.weighting = sync.OnceValue(f.weighEvidence)
 	f.usedFiles = sync.OnceValue(f.findUsedFiles)
 	return f
 }

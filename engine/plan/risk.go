@@ -26,14 +26,28 @@ const (
 	indirectUse = 0.1
 )
 
-// riskWeighting turns the evidence into weights, and multiplies those of code by a person's weights.
-// byRequirement holds the person's weight of each requirement.
+// riskWeighting multiplies the evidence's weights of code by a person's. byRequirement holds the
+// person's weight of each requirement.
 func (f *facts) riskWeighting(weights model.Weights, byRequirement []float64) model.Weighting {
 	if f.evidence.Empty() && f.HasCoverage() {
 		return model.Weighting{Requirements: byRequirement}
 	}
-	w := model.Weighting{Requirements: make([]float64, len(byRequirement))}
-	w.Own = f.ownWeights()
+	w := f.weighting()
+	w.Requirements = slices.Clone(w.Requirements)
+	for r, weight := range byRequirement {
+		w.Requirements[r] *= weight
+	}
+	w.Extra = slices.Clone(w.Extra)
+	for i, change := range f.evidence.Files {
+		weight, _ := weights.Of(model.Place{Path: change.File})
+		w.Extra[i].Weight *= weight
+	}
+	return w
+}
+
+// weighEvidence turns the evidence into weights. It has an extra requirement for each of Evidence.Files.
+func (f *facts) weighEvidence() model.Weighting {
+	w := model.Weighting{Requirements: make([]float64, len(f.suite.Requirements)), Own: f.ownWeights()}
 
 	// Every change counts the same, whatever its size, so first count those of each age.
 	var count [changedSincePass + 1]float64
@@ -56,11 +70,10 @@ func (f *facts) riskWeighting(weights model.Weights, byRequirement []float64) mo
 	}
 
 	for r, change := range f.changes() {
-		w.Requirements[r] = byRequirement[r] * (background/float64(len(byRequirement)) + each[change])
+		w.Requirements[r] = background/float64(len(w.Requirements)) + each[change]
 	}
 	for _, change := range f.evidence.Files {
-		judgement, _ := weights.Of(model.Place{Path: change.File})
-		weight := judgement * change.directness() * each[ageOf(change.Age)]
+		weight := change.directness() * each[ageOf(change.Age)]
 		w.Extra = append(w.Extra, model.ExtraRequirement{Tests: f.tests(change.Tests), Weight: weight})
 	}
 	for _, t := range passedTests {

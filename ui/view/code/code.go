@@ -58,8 +58,7 @@ func New() *View { return &View{outline: newOutline(), source: sourceCursor{anch
 func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 	switch msg := msg.(type) {
 	case view.ShowCoverage:
-		v.outline.showCoverage(msg.Test)
-		return v.leaveSource()
+		return v.showCoverage(msg.Test)
 	case view.Refresh:
 		if s.Known != v.comparison.now {
 			v.comparison = v.comparison.next(s.Known)
@@ -207,6 +206,13 @@ func (v *View) withSelection(inSource bool, keys []view.Binding) []view.Binding 
 		}
 	}
 	return keys
+}
+
+// showCoverage narrows the tree to what a test covers, and has the source start at the first such line.
+func (v *View) showCoverage(test int32) view.Command {
+	v.outline.showCoverage(test)
+	v.source.path = ""
+	return v.leaveSource()
 }
 
 func (v *View) enterSource() view.Command {

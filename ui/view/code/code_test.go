@@ -89,7 +89,8 @@ func writeSource(t *testing.T, text string) {
 }
 
 func TestAWeightShowsItsGainAndCostAndIsUndoneAndWritten(t *testing.T) {
-	p := open(t, uitest.Suite(t, shop()))
+	in := uitest.Suite(t, shop())
+	p := open(t, in)
 	shows(t, p, `billing +3 .* 4\.3s`, `web/cart +3 .* 1s`)
 
 	// Pay and Refund now end after 2 and 6 seconds, and Cart after 7.
@@ -102,7 +103,7 @@ func TestAWeightShowsItsGainAndCostAndIsUndoneAndWritten(t *testing.T) {
 	}
 
 	does(p, "=", "50", "enter", "w")
-	pins, err := format.ReadPins(format.PinsFile)
+	pins, err := format.ReadPins(in.Files.Pins)
 	if err != nil || len(pins.Weights) != 1 || pins.Weights[model.Place{Path: "billing"}] != 50 {
 		t.Errorf("wrote %+v, %v", pins, err)
 	}
@@ -141,7 +142,7 @@ func TestLinesAreFollowedAcrossEdits(t *testing.T) {
 	in.Dir = "."
 	writeSource(t, paySource)
 	files := []string{"billing/pay.go"}
-	suite.Project.Files = changes.Read(t.Context(), ".", "go", files).Hashes(t.Context(), files)
+	suite.Project.Files = changes.Read(t.Context(), ".", "go").Hashes(files)
 	suite.Project.Files["billing/unused.go"] = []byte{}
 	writeSource(t, "// One.\n// Two.\n"+strings.Replace(paySource, "return 0", "return 1", 1))
 
@@ -153,7 +154,7 @@ func TestLinesAreFollowedAcrossEdits(t *testing.T) {
 
 func TestJumpsBetweenLinesAndTests(t *testing.T) {
 	p := open(t, uitest.Suite(t, shop()))
-	does(p, "down", "down", "enter", "down")
+	does(p, "2", "6", "down", "down", "enter", "down")
 	shows(t, p, `7s ┃ lines 4–6 +billing.TestRefund`, "no source")
 	does(p, "down", "enter")
 	shows(t, p, "that cover billing/pay.go:7", "TestPay")

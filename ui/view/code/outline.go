@@ -48,6 +48,9 @@ func (o *outline) follow(s *survey, weights model.Weights) {
 	o.tree = s.tree
 	o.countCoverage()
 	o.list(s.byPath[selected])
+	if selected == "." {
+		o.list(o.mostTested())
+	}
 }
 
 func (o *outline) unfoldAtFirst(s *survey, weights model.Weights) {
@@ -163,7 +166,24 @@ func (o *outline) showCoverage(test int32) {
 		return
 	}
 	o.countCoverage()
-	o.list(root)
+	o.list(o.mostTested())
+}
+
+// mostTested returns the file that the chosen test is most likely about: the one in which it covers
+// the most, when each requirement is shared out among its tests.
+func (o *outline) mostTested() (best int32) {
+	if o.test == noTest {
+		return root
+	}
+	shares := map[int32]float64{}
+	for _, r := range o.tree.suite.Tests[o.test].Covers {
+		file := o.tree.fileOf[r]
+		shares[file] += 1 / float64(o.tree.coverers[r])
+		if shares[file] > shares[best] {
+			best = file
+		}
+	}
+	return best
 }
 
 func (o *outline) countCoverage() {

@@ -42,7 +42,7 @@ func (c *sourceCursor) follow(l *listing, standsOut func(row) bool) {
 	c.anchor = noAnchor
 	start := -1
 	if path == c.wanted.Path {
-		start = slices.IndexFunc(l.rows, func(r row) bool { return r.place.EndLine >= c.wanted.Line })
+		start = slices.IndexFunc(l.rows, func(r row) bool { return r.place.Line >= c.wanted.Line })
 		c.wanted = model.Place{}
 	}
 	if start < 0 && l.hasText {

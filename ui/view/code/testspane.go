@@ -74,8 +74,7 @@ func (v *View) testKeys(d *detail) []view.Binding {
 	test := d.tests[min(v.tests.Cursor, len(d.tests)-1)].test
 	return []view.Binding{
 		{Keys: "enter", Hint: "its code", Help: "show only the code that this test covers", Do: func(int) view.Command {
-			v.outline.showCoverage(test)
-			return view.Batch{view.Select(test), v.leaveSource()}
+			return view.Batch{view.Select(test), v.showCoverage(test)}
 		}},
 		{Keys: "t", Hint: "list", Help: "go to this test in the Tests view", Do: func(int) view.Command {
 			return view.Batch{v.listTests(d.place), view.Select(test)}

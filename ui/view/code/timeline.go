@@ -32,8 +32,8 @@ func newTimeline(p *plan.Plan) timeline {
 			l.start = min(l.start, cost)
 		}
 	}
-	const mostSpan, leastSpan = 1e5, 2
-	l.start = min(max(l.start, l.total/mostSpan), l.total/leastSpan)
+	// It starts a little before the quickest test can end, but spans five powers of ten at most.
+	l.start = max(l.start*0.7, l.total/1e5)
 	return l
 }
 

@@ -125,8 +125,9 @@ func (d *draft) descend(file string) *draft {
 // sortedNames lists a draft's children, folders first.
 func (d *draft) sortedNames() []string {
 	rank := func(name string) int { return -min(1, len(d.children[name].children)) }
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	return slices.SortedFunc(maps.Keys(d.children), func(a, b string) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), view.CompareNames(a, b))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), view.CompareNames(stem(a), stem(b)), cmp.Compare(a, b))
 	})
 }
 
