@@ -164,7 +164,7 @@ func multiples(step, low, high float64) (values []float64) {
 func (a Axis) roundestValues(count int) (values []float64, leastStep float64) {
 	leastStep = math.Inf(1)
 	for i := range count {
-		one, other := a.Value((float64(i)+0.15)/float64(count)), a.Value((float64(i)+0.85)/float64(count))
+		one, other := a.Value((float64(i)+0.2)/float64(count)), a.Value((float64(i)+0.8)/float64(count))
 		low, high := min(one, other), max(one, other)
 		if !(high > low) {
 			continue
@@ -198,6 +198,8 @@ func (a Axis) evenTicks(rows int) (Axis, []tick) {
 	if bestStep == 0 {
 		return a, a.ticks(2)
 	}
-	a.To = a.From + (a.To-a.From)*bestStretch
+	span := (a.To - a.From) * bestStretch
+	a.From -= span / float64(4*rows-1) // one dot more puts the ticks' values in the middle of their rows
+	a.To = a.From + span
 	return a, a.labelled(multiples(bestStep, low, high), bestStep)
 }

@@ -92,7 +92,8 @@ func (d dots) trace(points []Point, visit func(dot canvas.Point)) {
 	}
 }
 
-// stamp draws the dots. A cell has one colour, so they replace any of another style.
+// stamp draws the dots. A cell has one colour, so any line that is there already takes theirs,
+// and shading of another colour gives way.
 func (c *Canvas) stamp(d dots, style theme.Style) {
 	for y, row := range d.BraillePatterns() {
 		for x, sign := range row {
@@ -100,7 +101,8 @@ func (c *Canvas) stamp(d dots, style theme.Style) {
 				continue
 			}
 			under := c.cells.Cell(c.at(x, y))
-			if runes.IsBraillePattern(under.Rune) && theme.StyleOf(under.Style).Colour == style.Colour {
+			underStyle := theme.StyleOf(under.Style)
+			if runes.IsBraillePattern(under.Rune) && (!underStyle.Faint || underStyle.Colour == style.Colour) {
 				sign = runes.CombineBraillePatterns(under.Rune, sign)
 			}
 			c.Set(x, y, sign, style)

@@ -182,8 +182,9 @@ func (p Plot) drawData(area *Canvas) (names []Mark) {
 	lines := make([][]Point, len(p.Series))
 	for i, s := range p.Series {
 		lines[i] = p.placed(p.sampled(s, 2*area.Width))
-		if n := len(lines[i]); s.Shaded && n > 0 {
-			area.Shade(lines[i], []Point{{lines[i][0].X, 0}, {lines[i][n-1].X, 0}}, s.Style.With(theme.Faint))
+		if s.Shaded && len(lines[i]) > 0 {
+			base := []Point{{lines[i][0].X, p.Y.Place(0)}, {lines[i][len(lines[i])-1].X, p.Y.Place(0)}}
+			area.Shade(lines[i], base, s.Style.With(theme.Faint))
 		}
 	}
 	for _, b := range p.Bands {

@@ -113,7 +113,7 @@ func TestASavedRunOpensWhereItWas(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	in := uitest.Input(t, plan.Request{Suite: saved.Suite, Settings: saved.Setup().Settings, Pins: saved.Setup().Pins})
+	in := uitest.Input(t, saved.Plan().Request)
 	in.Saved = saved
 	again := uitest.Open(t, in)
 	again.Sees("Replayed to generation 5", "paused", "TRU50")

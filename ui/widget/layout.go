@@ -144,7 +144,7 @@ func border(p view.Pane, a view.Area, lines []string) []string {
 	for y, line := range lines {
 		right := signs.Right
 		if y >= from && y < to {
-			right = "█"
+			right = "▐"
 		}
 		framed = append(framed, style.Paint(signs.Left)+" "+line+" "+style.Paint(right))
 	}

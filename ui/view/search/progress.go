@@ -44,15 +44,15 @@ func (p *progress) x(point live.Point) float64 {
 }
 
 func (p *progress) pane(s view.State, r view.Rect) view.Pane {
-	about := "Searching for the order of tests that covers the most code soonest."
+	about := "The search for the order that covers the most code soonest."
 	switch {
 	case len(s.Snap.Branches) > 1:
 		about = "Each branch's best so far. Y says whether a lead is luck."
 	case s.Plan.Metric() == plan.Risk:
-		about = "Searching for the order of tests that is likeliest to fail soonest."
+		about = "The search for the order that is likeliest to fail soonest."
 	}
 	return view.Pane{
-		Name: "progress", Rect: r, Title: p.title(s), Note: "log scale", About: about + theme.Faint.Paint(" Click the chart to rewind."),
+		Name: "progress", Rect: r, Title: p.title(s), Note: "log scale", About: about + theme.Faint.Paint(" Click to rewind."),
 		Draw: func(a view.Area) []string {
 			plot := p.plot(s)
 			a.OnClick(func(x, _ int, _ tea.MouseButton) view.Command { return p.goTo(s, plot.XAt(x, a.W, a.H)) })
@@ -141,6 +141,7 @@ func (p *progress) plot(s view.State) chart.Plot {
 		t.spread(s, &plot)
 		plot.Levels = append(baselines(s), topLevels(s, theme.Pin)...)
 	}
+	reached := t.best
 	for _, level := range plot.Levels {
 		t.best = min(t.best, level.At)
 		if !p.zoomed {
@@ -148,6 +149,8 @@ func (p *progress) plot(s view.State) chart.Plot {
 		}
 	}
 	plot.Y = chart.LossAxis(t.best, t.worst)
+	// While the search is far from the top, the stretch that it has yet to climb needs little room.
+	plot.Y.Origin = min(plot.Y.Origin, t.best-(reached-t.best)/2)
 	return plot
 }
 
@@ -157,7 +160,7 @@ func (t *tracer) spread(s view.State, plot *chart.Plot) {
 	high := t.line(history, func(p live.Point) float64 { return p.LowerQuartile })
 	if high != nil {
 		low := t.line(history, func(p live.Point) float64 { return p.UpperQuartile })
-		plot.Bands = []chart.Band{{Name: "middle half", Style: theme.Blue.With(theme.Faint), Low: low, High: high}}
+		plot.Bands = []chart.Band{{Name: "quartiles", Style: theme.Blue.With(theme.Faint), Low: low, High: high}}
 	}
 	add := func(series chart.Series, loss func(live.Point) float64) {
 		series.Points = t.line(history, loss)
@@ -165,10 +168,10 @@ func (t *tracer) spread(s view.State, plot *chart.Plot) {
 			plot.Series = append(plot.Series, series)
 		}
 	}
-	add(chart.Series{Name: "mean", Style: theme.Blue}, func(p live.Point) float64 { return p.Mean })
+	add(chart.Series{Name: "mean", Style: theme.Mean}, func(p live.Point) float64 { return p.Mean })
 	// With elites, each generation's best is the best so far.
 	if slices.ContainsFunc(history, func(p live.Point) bool { return engine.Better(p.Best, p.GenerationBest) }) {
-		add(chart.Series{Name: "this gen's best", Style: theme.Red}, func(p live.Point) float64 { return p.GenerationBest })
+		add(chart.Series{Name: "gen best", Style: theme.Red}, func(p live.Point) float64 { return p.GenerationBest })
 	}
 	add(chart.Series{Name: "best", Value: theme.Score(s.Snap.Best.Loss), Style: theme.Best.With(theme.Bold)}, bestSoFar)
 }

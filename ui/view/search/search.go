@@ -60,7 +60,7 @@ func (v *View) place(s view.State, r view.Rect) (at places) {
 	settingsHeight := len(settingsOf(s)) + len(s.Snap.Gauges) + 6
 	switch {
 	case v.list.Grid:
-		left, right := r.SplitX(max(min(r.W*9/20, 90), min(r.W*3/5, 20+len(s.Suite.Requirements)+min(s.LongestName, 16))))
+		left, right := r.SplitX(max(min(r.W*9/20, 90), min(r.W*3/5, 19+len(s.Suite.Requirements)+min(max(s.LongestName, 4), 16))))
 		at.order, at.settings = left.SplitY(min(len(s.Suite.Tests)+3, r.H-5))
 		at.curve, at.progress = right.SplitY(r.H / 2)
 		if at.settings.H > settingsHeight+4 {
@@ -85,7 +85,7 @@ func (v *View) place(s view.State, r view.Rect) (at places) {
 		at = places{}
 		at.progress, at.seeds = r.SplitY(r.H / 2)
 	default:
-		at.seeds, at.order = at.order.SplitY(min(at.order.H, 4*len(s.Snap.Branches)+10))
+		at.seeds, at.order = at.order.SplitY(min(at.order.H, 4*len(s.Snap.Branches)+6))
 	}
 	return at
 }
