@@ -33,7 +33,8 @@ func BenchmarkKeys(b *testing.B) {
 		{"search/cursor", "1", "down pgdown up"}, {"search/setting", "1", "s S"}, {"search/pin", "1", "t p"},
 		{"tests/cursor", "2", "down pgdown end home"}, {"tests/sort", "2", "right"}, {"tests/find", "2", "/ 1 2 esc"},
 		{"tests/move", "2", "J K x"}, {"tests/pin-matches", "2", "/ 7 enter * e x esc"},
-		{"population", "3", "3"}, {"compare", "4", "down up"}, {"tune", "5", "down right"},
+		{"inside", "3", "3"}, {"compare", "4", "down up"}, {"tune", "5", "down right"},
+		{"code/cursor", "6", "down up"}, {"code/weight", "6", "down + up x"}, {"search/metric", "1", "O"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			p.Types(c.view)

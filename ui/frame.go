@@ -45,7 +45,7 @@ func (m *Model) draw() {
 		lines = append(make([]string, max(0, height/2-1)), " "+theme.Bold.Paint("frontload")+"  "+m.loadingText())
 		lines = append(lines, " "+chart.Meter(theme.Best, m.loaded, width-2), m.footer(row(len(lines)+1)))
 	case width < leastWidth || height < leastHeight:
-		lines = []string{m.search.status(width), m.message(), m.footer(row(2)), theme.Faint.Paint(" The window is too small.")}
+		lines = []string{m.status(), m.message(), m.footer(row(2)), theme.Faint.Paint(" The window is too small.")}
 	default:
 		var strip []string
 		if m.input.Guide != nil {
@@ -59,7 +59,7 @@ func (m *Model) draw() {
 			whole.Extras.Regions = nil
 		}
 		lines = slices.Concat([]string{header}, body, strip,
-			[]string{m.message(), m.search.status(width), m.footer(row(height - 1))})
+			[]string{m.message(), m.status(), m.footer(row(height - 1))})
 	}
 	m.screen.frame = m.look.Finish(theme.Block(lines, width, height))
 	m.screen.regions = whole.Extras.Regions
@@ -142,6 +142,16 @@ func (m *Model) message() string {
 		about = m.search.knownLine(m.screen.width - 2)
 	}
 	return " " + about
+}
+
+func (m *Model) status() string {
+	if reporter, ok := m.tab.view.(view.Reporter); ok {
+		own := reporter.Status(m.State(), m.screen.width-1)
+		if own != "" {
+			return " " + own
+		}
+	}
+	return m.search.status(m.screen.width)
 }
 
 func (m *Model) footer(a view.Area) string {

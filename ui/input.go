@@ -26,6 +26,8 @@ type Input struct {
 	// Dir is the folder that the suite's file names are relative to.
 	Dir   string
 	Files files.Paths
+	// Changed and History are the values of --changed and --history.
+	Changed, History string
 	// Notes are shown at the start.
 	Notes  []string
 	Paused bool
@@ -89,10 +91,8 @@ func loading(load Loader, then view.Command) view.Work {
 			return
 		}
 		send(loadProgress(1))
-		send(&opened{
-			Input: in, subject: newSubject(in.Plan, &view.Facts{Path: in.Files.Suite, Dir: in.Dir}),
-			files: files.New(in.Files, in.Plan.Pins), then: then,
-		})
+		facts := &view.Facts{Path: in.Files.Suite, Dir: in.Dir, Changed: in.Changed, History: in.History}
+		send(&opened{Input: in, subject: newSubject(in.Plan, facts), files: files.New(in.Files, in.Plan.Pins), then: then})
 	}}
 }
 

@@ -40,7 +40,8 @@ type cutKey struct {
 // newSubject takes a pass over a plan's suite, unless the facts are about it already. If not, it keeps their paths.
 func newSubject(p *plan.Plan, facts *view.Facts) *subject {
 	if facts.Suite != p.Suite {
-		facts = &view.Facts{Suite: p.Suite, Path: facts.Path, Dir: facts.Dir, Timed: words.Timed(p.Suite), Index: view.NewIndex(p.Suite)}
+		facts = new(*facts)
+		facts.Suite, facts.Timed, facts.Index = p.Suite, words.Timed(p.Suite), view.NewIndex(p.Suite)
 	}
 	p.Reasons() // the first call is slow, and lists need it
 	return &subject{Facts: facts, firstOriginal: originalListing(p)}

@@ -103,7 +103,7 @@ func (a Axis) ticks(count int) []tick {
 	var values []float64
 	var step float64
 	switch {
-	case !a.spans():
+	case !spans(a.From, a.To):
 		values, step = []float64{low}, 1e-4
 	case !a.Log:
 		step = roundStep((high - low) / float64(count))
@@ -111,7 +111,7 @@ func (a Axis) ticks(count int) []tick {
 	case a.Origin == 0 && low > 0 && high/low >= 100:
 		step = low
 		from, to := math.Log10(low), math.Log10(high)
-		for _, exponent := range multiples(math.Ceil((to-from)/float64(count)), from, to) {
+		for _, exponent := range multiples(math.Ceil((to-from)/float64(count+1)), from, to) {
 			values = append(values, math.Pow(10, exponent))
 		}
 	default:
@@ -120,10 +120,10 @@ func (a Axis) ticks(count int) []tick {
 	return a.labelled(values, step)
 }
 
-// spans reports whether the ends are finite and far enough apart to have ticks between them.
-func (a Axis) spans() bool {
-	span := math.Abs(a.To - a.From)
-	return span > 1e-12*math.Abs(a.To) && !math.IsInf(span, 0)
+// spans reports whether two values are far enough apart, and near enough, to count round steps between them.
+func spans(one, other float64) bool {
+	span := math.Abs(other - one)
+	return span > max(1e-12*math.Abs(other), 1e-100) && span < 1e100
 }
 
 func (a Axis) labelled(values []float64, step float64) (ticks []tick) {
@@ -166,7 +166,7 @@ func (a Axis) roundestValues(count int) (values []float64, leastStep float64) {
 	for i := range count {
 		one, other := a.Value((float64(i)+0.2)/float64(count)), a.Value((float64(i)+0.8)/float64(count))
 		low, high := min(one, other), max(one, other)
-		if !(high > low) {
+		if !spans(low, high) {
 			continue
 		}
 		for step := roundStep(10 * (high - low)); ; step = roundStep(step / 2.6) {
@@ -183,7 +183,7 @@ func (a Axis) roundestValues(count int) (values []float64, leastStep float64) {
 // evenTicks returns ticks for a vertical axis of some rows. A linear axis comes back a little longer,
 // so that its ticks lie the same number of rows apart.
 func (a Axis) evenTicks(rows int) (Axis, []tick) {
-	if a.Log || !a.spans() || rows < 3 {
+	if a.Log || !spans(a.From, a.To) || rows < 3 {
 		return a, a.ticks(min(rows, 2+rows/5))
 	}
 	low, high := min(a.From, a.To), max(a.From, a.To)

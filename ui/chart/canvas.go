@@ -4,7 +4,9 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
@@ -27,6 +29,25 @@ type Canvas struct {
 func NewCanvas(width, height int) *Canvas {
 	width, height = max(0, width), max(0, height)
 	return &Canvas{Width: width, Height: height, cells: new(canvas.New(width, height))}
+}
+
+// spareCells holds ntcharts canvases to use again. A cell takes over 500 bytes, so a large chart would
+// otherwise allocate megabytes for each frame.
+var spareCells = sync.Pool{New: func() any { return new(canvas.New(0, 0)) }}
+
+// borrowCanvas is NewCanvas for a caller who says when it has finished with it.
+func borrowCanvas(width, height int) (c *Canvas, giveBack func()) {
+	cells := spareCells.Get().(*canvas.Model)
+	if cells.Width() < width || cells.Height() < height {
+		*cells = canvas.New(max(width, cells.Width()), max(height, cells.Height()))
+	}
+	c = &Canvas{Width: max(0, width), Height: max(0, height), cells: cells}
+	return c, func() {
+		for y := range c.Height {
+			cells.FillLine(y, canvas.Cell{})
+		}
+		spareCells.Put(cells)
+	}
 }
 
 // Window returns a part of the canvas, to draw on by its own coordinates.
@@ -121,13 +142,11 @@ func (c *Canvas) Line(points []Point, style theme.Style) {
 // Shade fills the area between two lines, which are given as for Line.
 func (c *Canvas) Shade(one, other []Point, style theme.Style) {
 	d := c.newDots()
-	tops, bottoms := map[int]int{}, map[int]int{}
+	columns := 2 * max(1, c.Width)
+	tops, bottoms := slices.Repeat([]int{math.MaxInt}, columns), make([]int, columns)
 	for _, points := range [][]Point{one, other} {
 		d.trace(points, func(dot canvas.Point) {
-			if top, ok := tops[dot.X]; !ok || dot.Y < top {
-				tops[dot.X] = dot.Y
-			}
-			bottoms[dot.X] = max(bottoms[dot.X], dot.Y)
+			tops[dot.X], bottoms[dot.X] = min(tops[dot.X], dot.Y), max(bottoms[dot.X], dot.Y)
 		})
 	}
 	for x, top := range tops {

@@ -106,7 +106,8 @@ func (p Plot) frame(width, height int) plotFrame {
 // Render draws the plot in width by height cells.
 func (p Plot) Render(width, height int) []string {
 	f := p.frame(width, height)
-	whole := NewCanvas(width-f.right, height)
+	whole, giveBack := borrowCanvas(width-f.right, height)
+	defer giveBack()
 	area := whole.Window(f.left, 0, whole.Width-f.left, f.rows)
 	if area.Width < 2 || f.rows < 1 {
 		return theme.Block(nil, width, height)
@@ -135,7 +136,7 @@ func (p Plot) XAt(column, width, height int) float64 {
 // DrawLabels labels a horizontal axis on the last row of a canvas, with tick marks on the row above if there is one.
 func (a Axis) DrawLabels(c *Canvas) {
 	free, last := 0, ""
-	for _, t := range a.ticks(1 + c.Width/10) {
+	for _, t := range a.ticks(1 + c.Width/11) {
 		width := theme.Width(t.label)
 		x := min(max(c.Column(t.place)-width/2, 0), c.Width-width)
 		if x >= free && t.label != last {

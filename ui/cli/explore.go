@@ -127,7 +127,7 @@ func (f *exploreFlags) read(ctx context.Context, path string, settings engine.Se
 		return nil, err
 	}
 	in := &ui.Input{
-		Plan: p.Plan, Notes: p.notes, Paused: f.paused,
+		Plan: p.Plan, Notes: p.notes, Paused: f.paused, Changed: f.input.changed, History: f.input.history,
 		Files: files.Paths{Suite: path, Flags: f.inputFlags, Pins: p.pinsPath, Stored: p.stored, Order: f.output},
 	}
 	offer := func(dir, path string) {

@@ -30,8 +30,30 @@ func Safe(text string) string {
 	return b.String()
 }
 
-// Width returns the number of cells that text takes.
-func Width(text string) int { return ansi.StringWidth(text) }
+// Width returns the number of cells that text takes. Most of a frame is paint, ASCII and our own signs, which are
+// counted here at several times the library's speed (BenchmarkWidth). Any other text goes to the library.
+func Width(text string) int {
+	width, inPaint := 0, false
+	for _, r := range text {
+		switch {
+		case r == '\x1b':
+			inPaint = true
+		case inPaint && (r == '[' || r == ';' || r >= '0' && r <= '9'):
+		case inPaint && r == 'm':
+			inPaint = false
+		case !inPaint && oneCell(r):
+			width++
+		default:
+			return ansi.StringWidth(text)
+		}
+	}
+	return width
+}
+
+// oneCell reports whether r is printable ASCII, a box or block element, braille, or another of the commonest signs.
+func oneCell(r rune) bool {
+	return r >= ' ' && r <= '~' || r >= '─' && r <= '▟' || r >= '⠀' && r <= '⣿' || r == '·' || r == '…' || r == 'µ' || r == '▸'
+}
 
 // Fit pads or cuts text, painted or not, to exactly width cells.
 func Fit(text string, width int) string {

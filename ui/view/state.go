@@ -48,6 +48,8 @@ type Facts struct {
 	// Path is the SUITE argument, and Dir the folder that the suite's file names are relative to.
 	// A sample and a saved run have no Dir.
 	Path, Dir string
+	// Changed and History are the values of --changed and --history.
+	Changed, History string
 	// Timed says that the tests' times mean something.
 	Timed bool
 	*Index

@@ -45,6 +45,12 @@ type Worker interface {
 	Busy() string
 }
 
+// A Reporter is a view that is not about the live search, and has a status line of its own.
+type Reporter interface {
+	// Status returns at most width cells, or "" to leave the line to the search.
+	Status(s State, width int) string
+}
+
 // Refresh tells a view that the state may have changed.
 type Refresh struct {
 	// Visible says that the view is the one on the screen.

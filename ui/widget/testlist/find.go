@@ -115,6 +115,7 @@ func (l *List) Only(s view.State, some view.ListTests) {
 	for _, t := range some.Tests {
 		m.tests[t] = true
 	}
+	l.follow(s)
 	l.filter = filter{found: m}
 }
 

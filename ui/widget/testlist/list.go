@@ -50,10 +50,7 @@ type listing struct {
 
 // Show brings the list up to date with an order. Call it on each Refresh while the list is visible.
 func (l *List) Show(s view.State, order *view.Known) view.Command {
-	if l.facts != s.Facts { // the tests are others, or have other numbers
-		*l = List{Brief: l.Brief, Grid: l.Grid, facts: s.Facts, sort: l.sort, room: l.room, filter: filter{text: l.filter.text}}
-		l.filter.set(s, l.filter.text)
-	}
+	l.follow(s)
 	l.order = order
 	work := l.filter.refresh(s)
 	wanted := listing{order.Listing, l.filter.matches(), l.sort}
@@ -77,6 +74,14 @@ func (l *List) Show(s view.State, order *view.Known) view.Command {
 		s.Cursor = wanted.matches.closest
 	}
 	return view.Batch{work, l.goTo(l.row(s))}
+}
+
+// follow forgets what the list knew of another suite, whose tests had other numbers.
+func (l *List) follow(s view.State) {
+	if l.facts != s.Facts {
+		*l = List{Brief: l.Brief, Grid: l.Grid, facts: s.Facts, sort: l.sort, room: l.room, filter: filter{text: l.filter.text}}
+		l.filter.set(s, l.filter.text)
+	}
 }
 
 // Order returns the order that is listed.
