@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"errors"
 	"strings"
 
 	"frontload/engine"
@@ -23,21 +22,6 @@ func MetricName(s engine.Settings) string {
 		return strings.ToUpper(metric)
 	}
 	return "Risk"
-}
-
-// Objective returns the problem that the settings' metric poses, without pins.
-// ce is the suite's CE problem, and faults may be nil.
-func Objective(s engine.Settings, ce *model.Problem, faults *model.Coverage) (*model.Problem, error) {
-	switch s.Text(Metric) {
-	case "ce":
-		return ce, nil
-	case "apfd":
-		if faults == nil {
-			return nil, errors.New("--metric apfd needs --faults FILE")
-		}
-		return model.NewAPC(faults), nil
-	}
-	return model.NewAPC(ce.Coverage), nil
 }
 
 // Check says at once whether the settings' method would refuse them for p.

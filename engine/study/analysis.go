@@ -2,37 +2,12 @@ package study
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"frontload/engine"
 	"frontload/engine/catalog"
 )
-
-// A Factor is a setting that a study varies.
-type Factor struct {
-	Setting *engine.Setting
-	// Levels lists its values: numbers by size, names in the order of the setting's choices.
-	Levels []string
-	// Share is the part of a suite's deviance that the factor explains alone, averaged over
-	// the suites where scores vary.
-	Share float64
-
-	level []int32 // by configuration, or -1 where the algorithm does not take the setting
-}
-
-// A Group is the runs of a suite at one level of a factor.
-type Group struct {
-	Scores, Generations, Seconds []float64
-}
-
-func (g *Group) add(run Run) {
-	g.Scores, g.Generations = append(g.Scores, settled(run.Score)), append(g.Generations, float64(run.Generations))
-	g.Seconds = append(g.Seconds, run.Seconds)
-}
 
 // A Finding is the analysis of one suite's runs.
 type Finding struct {
@@ -41,11 +16,11 @@ type Finding struct {
 	All   Group
 	// Groups has a group for each level of each factor. Some may be empty.
 	Groups map[*Factor][]Group
-	// Best is the configuration to use: of each factor, the best level within the tree's best leaf.
-	Best engine.Settings
+
+	runs []Run
 }
 
-// An Analysis is the paper's account of a study.
+// An Analysis is the paper's account of a study, with tests of what in it is more than luck.
 type Analysis struct {
 	Metric string
 	Runs   int
@@ -53,131 +28,167 @@ type Analysis struct {
 	Factors []*Factor
 	// Findings has one entry for each suite with runs.
 	Findings []Finding
+
+	configs []engine.Settings
+	// independent holds the runs, without the repeats of those that are deterministic.
+	independent []Run
 }
 
 // Analyse explains the scores by the settings. It leaves the results as they are.
 func (r Results) Analyse() *Analysis {
-	a := &Analysis{Metric: r.Metric, Runs: len(r.Runs), Factors: r.Factors()}
-	bySuite := make([][]Run, len(r.Suites))
-	for _, run := range r.Runs {
-		bySuite[run.Suite] = append(bySuite[run.Suite], run)
-	}
-	for suite, runs := range bySuite {
-		if len(runs) == 0 {
-			continue
-		}
-		f := Finding{Suite: r.Suites[suite], Tree: growTree(runs, a.Factors), Groups: map[*Factor][]Group{}}
-		for _, run := range runs {
+	a := &Analysis{Metric: r.Metric, Runs: len(r.Runs), Factors: r.Factors(), configs: r.Configs}
+	a.independent = a.withoutRepeats(r.Runs)
+	stratify(a.Factors)
+	for _, runs := range bySuite(r.Runs) {
+		f := Finding{Suite: r.Suites[runs[0].Suite], Groups: map[*Factor][]Group{}, runs: a.withoutRepeats(runs)}
+		for _, run := range f.runs {
 			f.All.add(run)
 		}
-		f.Best = r.bestOf(f.Tree.Best(), a.Factors)
 		for _, factor := range a.Factors {
-			f.Groups[factor] = factor.groups(runs)
+			f.Groups[factor] = factor.groups(f.runs)
 		}
+		f.Tree = growTree(runs, a.Factors)
 		a.Findings = append(a.Findings, f)
 	}
 	for _, factor := range a.Factors {
 		factor.Share = a.share(factor)
 	}
 	slices.SortStableFunc(a.Factors, func(x, y *Factor) int { return cmp.Compare(y.Share, x.Share) })
+	a.testFactors()
+	for _, f := range a.Findings {
+		a.testSplits(f.Tree)
+	}
 	return a
 }
 
-// Factors returns the settings that vary, with no Share yet.
-func (r Results) Factors() (factors []*Factor) {
-	for _, setting := range catalog.Settings() {
-		index := map[string]int32{}
-		for _, config := range r.Configs {
-			if value := config[setting.Name]; value != "" {
-				index[value] = 0
-			}
-		}
-		if len(index) < 2 {
-			continue
-		}
-		f := &Factor{Setting: setting, level: make([]int32, len(r.Configs))}
-		f.Levels = slices.SortedFunc(maps.Keys(index), func(a, b string) int {
-			choice := cmp.Compare(uint(slices.Index(setting.Choices, a)), uint(slices.Index(setting.Choices, b))) // -1 comes last
-			return cmp.Or(cmp.Compare(engine.Number(a), engine.Number(b)), choice, cmp.Compare(a, b))
-		})
-		for i, value := range f.Levels {
-			index[value] = int32(i) + 1
-		}
-		for i, config := range r.Configs {
-			f.level[i] = index[config[setting.Name]] - 1
-		}
-		factors = append(factors, f)
-	}
-	return factors
-}
-
-func (f *Factor) groups(runs []Run) []Group {
-	groups := make([]Group, len(f.Levels))
+// bySuite returns a copy of the runs of each suite that has any.
+func bySuite(runs []Run) (groups [][]Run) {
 	for _, run := range runs {
-		if level := f.level[run.Config]; level >= 0 {
-			groups[level].add(run)
+		for int(run.Suite) >= len(groups) {
+			groups = append(groups, nil)
 		}
+		groups[run.Suite] = append(groups[run.Suite], run)
 	}
-	return groups
+	return slices.DeleteFunc(groups, func(runs []Run) bool { return len(runs) == 0 })
 }
 
+// deterministic reports whether a configuration's runs are all alike. A table may have lost its algorithm column.
+func (a *Analysis) deterministic(config int32) bool {
+	return a.configs[config][catalog.Algorithm.Name] != "" && Deterministic(a.configs[config])
+}
+
+// withoutRepeats returns a copy of some runs with only one of each deterministic configuration on each suite.
+func (a *Analysis) withoutRepeats(runs []Run) []Run {
+	seen := map[Run]bool{}
+	return slices.DeleteFunc(slices.Clone(runs), func(run Run) bool {
+		id := Run{Suite: run.Suite, Config: run.Config}
+		repeat := seen[id]
+		if a.deterministic(run.Config) {
+			seen[id] = true
+		}
+		return repeat
+	})
+}
+
+// share is the factor's sum of squares in a one-way analysis of variance, over the total.
 func (a *Analysis) share(factor *Factor) float64 {
 	var sum, suites float64
 	for _, f := range a.Findings {
-		if f.Tree.Deviance == 0 {
+		all := newNode("", f.runs)
+		if all.Deviance == 0 {
 			continue
 		}
-		var all tally
+		suites++
+		var total tally
 		var between float64
 		for _, g := range f.Groups[factor] {
-			t := tally{n: len(g.Scores)}
+			var level tally
 			for _, score := range g.Scores {
-				t.sum += score - f.Tree.Mean
+				level.add(tally{n: 1, sum: score - all.Mean})
 			}
-			if t.n > 0 {
-				between, all.n, all.sum = between+t.explained(), all.n+t.n, all.sum+t.sum
-			}
+			between += level.explained()
+			total.add(level)
 		}
-		if suites++; all.n > 0 {
-			sum += max(0, between-all.explained()) / f.Tree.Deviance
-		}
+		sum += max(0, between-total.explained()) / all.Deviance
 	}
 	return sum / max(suites, 1)
 }
 
-// bestOf picks each factor's best level among a leaf's runs. Means over many runs are
-// steadier than the single best run, which was mostly lucky. Equal levels go to the shortest runs.
-func (r Results) bestOf(leaf *Node, factors []*Factor) engine.Settings {
-	runs := slices.Clone(leaf.runs)
-	best := engine.Settings{}
-	for _, f := range factors {
-		level, score, steps := -1, math.Inf(-1), 0.0
-		for i, g := range f.groups(runs) {
-			if m := settled(Mean(g.Scores)); m > score || m == score && Mean(g.Generations) < steps {
-				level, score, steps = i, m, Mean(g.Generations)
-			}
-		}
-		if level < 0 {
-			continue
-		}
-		best[f.Setting.Name] = f.Levels[level]
-		if f.Setting == catalog.Algorithm { // it comes first, and decides which other factors apply
-			runs = slices.DeleteFunc(runs, func(run Run) bool { return int(f.level[run.Config]) != level })
-		}
+// Score estimates the mean score at one level of a factor, weighing the suites equally.
+// It is NaN until every suite has a run there, since suites differ more than levels do.
+func (a *Analysis) Score(factor *Factor, level int) Estimate {
+	var samples [][]float64
+	for _, f := range a.Findings {
+		samples = append(samples, f.Groups[factor][level].Scores)
 	}
-	config := maps.Clone(r.Configs[runs[0].Config])
-	maps.Copy(config, best)
-	return config
+	return EstimateMean(samples...)
 }
 
-// Mean returns the mean of some values, or NaN if there are none.
-func Mean(values []float64) float64 { return stat.Mean(values, nil) }
-
-// Overall returns the mean over the suites of their means at one level of a factor.
-// It is NaN until every suite has a run there, since suites differ more than levels do.
+// Overall is like Score, for the mean of any other figure of the runs.
 func (a *Analysis) Overall(factor *Factor, level int, of func(Group) []float64) (mean float64) {
 	for _, f := range a.Findings {
 		mean += Mean(of(f.Groups[factor][level]))
 	}
 	return mean / float64(len(a.Findings))
+}
+
+// Cells returns the mean score for each level of rows and each level of columns, or NaN where there is no run.
+func (f Finding) Cells(rows, columns *Factor) [][]float64 {
+	byRow := make([][]Run, len(rows.Levels))
+	for _, run := range f.runs {
+		row := rows.level[run.Config]
+		if row >= 0 {
+			byRow[row] = append(byRow[row], run)
+		}
+	}
+	cells := make([][]float64, len(byRow))
+	for row, runs := range byRow {
+		for _, g := range columns.groups(runs) {
+			cells[row] = append(cells[row], Mean(g.Scores))
+		}
+	}
+	return cells
+}
+
+// A Summary is the means of one configuration's runs.
+type Summary struct {
+	Config                      engine.Settings
+	Score, Seconds, Evaluations float64
+}
+
+// Summaries returns one for each configuration that has runs on the finding's suite.
+func (a *Analysis) Summaries(f Finding) (summaries []Summary) {
+	for config, g := range a.byConfig(f) {
+		if len(g.Scores) > 0 {
+			summaries = append(summaries, Summary{a.configs[config], Mean(g.Scores), Mean(g.Seconds), Mean(g.Evaluations)})
+		}
+	}
+	return summaries
+}
+
+func (a *Analysis) byConfig(f Finding) []Group {
+	groups := make([]Group, len(a.configs))
+	for _, run := range f.runs {
+		groups[run.Config].add(run)
+	}
+	return groups
+}
+
+// Spending returns the fewest and the most evaluations that a stochastic configuration spent on average.
+// Both are 0 if there is no such configuration.
+func (a *Analysis) Spending() (fewest, most float64) {
+	sums := make([]float64, len(a.configs))
+	counts := make([]float64, len(a.configs))
+	for _, run := range a.independent {
+		sums[run.Config] += float64(run.Evaluations)
+		counts[run.Config]++
+	}
+	fewest = math.Inf(1)
+	for config, count := range counts {
+		if count > 0 && !a.deterministic(int32(config)) {
+			fewest = min(fewest, sums[config]/count)
+			most = max(most, sums[config]/count)
+		}
+	}
+	return min(fewest, most), most
 }

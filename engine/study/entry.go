@@ -18,18 +18,17 @@ const exactSteps = "200"
 // An Entry is a contestant in a race: an algorithm with its settings.
 type Entry struct {
 	// Label is the entry as ParseEntries reads it, such as "ga:selection=TOU2,population=150".
-	Label  string
-	Config engine.Settings
-	// open says that Patience applies.
-	open bool
+	Label string
+	// given holds the algorithm, and only the settings that the user gave.
+	given engine.Settings
 }
 
 // NewEntry returns the entry for some settings, labelled with those that are not defaults.
 func NewEntry(settings engine.Settings) Entry {
 	own := engine.Settings{catalog.Algorithm.Name: settings.Text(catalog.Algorithm)}
-	for _, s := range settingsOf(catalog.Method(settings)) {
-		if value := settings.Text(s); value != s.Default {
-			own[s.Name] = value
+	for _, s := range SettingsOf(catalog.Method(settings)) {
+		if settings.Text(s) != s.Default {
+			own[s.Name] = settings.Text(s)
 		}
 	}
 	return newEntry(own, nil)
@@ -38,23 +37,53 @@ func NewEntry(settings engine.Settings) Entry {
 // newEntry labels an entry with its own settings, and takes the others from shared.
 func newEntry(own, shared engine.Settings) Entry {
 	m := catalog.Method(own)
-	e, separator := Entry{Label: m.Name, Config: maps.Clone(own)}, ":"
-	for _, s := range settingsOf(m) {
+	var fields []string
+	for _, s := range SettingsOf(m) {
 		if value, ok := own[s.Name]; ok {
-			e.Label, separator = e.Label+separator+s.Name+"="+value, ","
-		} else {
-			e.Config[s.Name] = shared.Text(s)
+			fields = append(fields, s.Name+"="+value)
 		}
 	}
-	limited := e.Config.Int(engine.Generations) > 0 || e.Config.Duration(engine.TimeLimit) > 0
-	if e.open = !limited && !greedy(m) && m != auto.Method; e.open && m == exact.Method {
-		e.Config[engine.Generations.Name] = exactSteps
+	e := Entry{Label: m.Name, given: engine.Settings{}}
+	if len(fields) > 0 {
+		e.Label += ":" + strings.Join(fields, ",")
 	}
+	maps.Copy(e.given, shared)
+	maps.Copy(e.given, own)
 	return e
 }
 
-// greedy reports whether a method builds one order and is done.
-func greedy(m *engine.Method) bool { return m.Deterministic && m != exact.Method }
+// Method returns the entry's algorithm.
+func (e Entry) Method() *engine.Method { return catalog.Method(e.given) }
+
+// config spells out the entry's settings. A stochastic entry with no stop rule gets the budget of evaluations.
+// unlimited says that nothing bounds the time of a run, so that a race should cut it off at Patience.
+func (e Entry) config(budget int) (config engine.Settings, unlimited bool) {
+	m := e.Method()
+	settings := maps.Clone(e.given)
+	if !m.Deterministic {
+		maps.Copy(settings, budgetRules(e.values, budget))
+	}
+	unlimited = !settings.Budgeted() && !buildsOneOrder(m) && m != auto.Method
+	if unlimited && m == exact.Method {
+		settings[engine.Generations.Name] = exactSteps
+	}
+	config = engine.Settings{catalog.Algorithm.Name: m.Name}
+	for _, s := range SettingsOf(m) {
+		config[s.Name] = settings.Text(s)
+	}
+	return config, unlimited
+}
+
+// values returns the value that the user gave for a setting, if any.
+func (e Entry) values(s *engine.Setting) []string {
+	if value, ok := e.given[s.Name]; ok {
+		return []string{value}
+	}
+	return nil
+}
+
+// buildsOneOrder reports whether a method is one of the greedy ones.
+func buildsOneOrder(m *engine.Method) bool { return m.Deterministic && m != exact.Method }
 
 // ParseEntries reads a list such as "ratio,ga,ga:selection=TOU2,population=150".
 // An empty list means every algorithm. Settings that an entry leaves out come from shared.
@@ -81,13 +110,15 @@ func splitEntries(list string) (entries [][]string) {
 	var fields []string
 	for piece := range strings.SplitSeq(list, ",") {
 		piece = strings.TrimSpace(piece)
-		switch last := len(fields) - 1; {
-		case last > 0 && strings.IndexAny(piece, "0123456789.") == 0: // the value is a list of numbers
-			fields[last] += "," + piece
-		case last > 0 && strings.Contains(piece, "=") && !strings.Contains(piece, ":"):
+		hasSettings := len(fields) > 1
+		switch {
+		case hasSettings && strings.IndexAny(piece, "0123456789.") == 0: // the value is a list of numbers
+			fields[len(fields)-1] += "," + piece
+		case hasSettings && strings.Contains(piece, "=") && !strings.Contains(piece, ":"):
 			fields = append(fields, piece)
 		default:
-			entries, fields = append(entries, nil), strings.SplitN(piece, ":", 2)
+			entries = append(entries, nil)
+			fields = strings.SplitN(piece, ":", 2)
 		}
 		entries[len(entries)-1] = fields
 	}
@@ -99,7 +130,8 @@ func parseEntry(fields []string) (engine.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, settings := engine.Settings{catalog.Algorithm.Name: algorithm}, settingsOf(methodNamed(algorithm))
+	own := engine.Settings{catalog.Algorithm.Name: algorithm}
+	settings := SettingsOf(MethodNamed(algorithm))
 	for _, field := range fields[1:] {
 		name, text, _ := strings.Cut(field, "=")
 		i := slices.IndexFunc(settings, func(s *engine.Setting) bool { return s.Name == name || column(s) == name })
@@ -110,9 +142,13 @@ func parseEntry(fields []string) (engine.Settings, error) {
 			}
 			return nil, fmt.Errorf("%s has no setting %q; it has %s", algorithm, name, strings.Join(names, ", "))
 		}
-		if own[settings[i].Name], err = settings[i].Parse(text); err != nil {
+		own[settings[i].Name], err = settings[i].Parse(text)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return own, nil
 }
+
+// Settings returns the algorithm and the settings that the entry names.
+func (e Entry) Settings() engine.Settings { return e.given }

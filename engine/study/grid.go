@@ -1,9 +1,8 @@
-// Package study runs searches many times over and analyses the results: races between
-// algorithms, grids of settings, regression trees, densities and rank statistics.
 package study
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,14 +21,14 @@ const (
 	MaxRuns = 5_000_000
 )
 
-// DefaultTrials is the fewest runs that a tree gives a leaf. Five against five can reach p = 0.008.
+// DefaultTrials is how many seeds a study gives each combination: the fewest runs that a tree gives a leaf.
 const DefaultTrials = minChild
 
 // A Grid lists the values to try for each setting. One that it leaves out has its
 // default. Each algorithm is crossed only with the settings that it takes.
 type Grid map[*engine.Setting][]string
 
-// PaperGrid returns the 34,020 configurations of Conrad et al. (Figures 5 and 6).
+// PaperGrid returns the 34,020 configurations of Conrad et al. (Figures 5 and 6), which stop on stagnancy.
 func PaperGrid() Grid {
 	return Grid{
 		catalog.Algorithm:    {genetic.Method.Name},
@@ -44,14 +43,18 @@ func PaperGrid() Grid {
 	}
 }
 
-// Add parses a list such as "75,150" and adds its values to a setting's.
+// SplitValues splits a list such as "75,150" at its commas.
 // Text that is valid as a whole is one value, since some values are lists themselves.
-func (g Grid) Add(setting *engine.Setting, list string) error {
-	texts := []string{list}
-	if _, err := setting.Parse(list); err != nil {
-		texts = strings.Split(list, ",")
+func SplitValues(setting *engine.Setting, list string) []string {
+	if _, err := setting.Parse(list); err == nil {
+		return []string{list}
 	}
-	for _, text := range texts {
+	return strings.Split(list, ",")
+}
+
+// Add parses a list and adds its values to a setting's.
+func (g Grid) Add(setting *engine.Setting, list string) error {
+	for _, text := range SplitValues(setting, list) {
 		value, err := setting.Parse(text)
 		if err != nil {
 			return err
@@ -65,41 +68,78 @@ func (g Grid) Add(setting *engine.Setting, list string) error {
 
 // Values returns the values that a setting takes.
 func (g Grid) Values(setting *engine.Setting) []string {
-	if values := g[setting]; len(values) > 0 {
-		return values
+	if len(g[setting]) > 0 {
+		return g[setting]
 	}
 	return []string{setting.Default}
 }
 
-// settingsOf lists the settings that make up a configuration of a method. The seed is not one.
-func settingsOf(m *engine.Method) []*engine.Setting {
-	return slices.DeleteFunc(slices.Concat(m.Settings, engine.Common), func(s *engine.Setting) bool { return s == engine.Seed })
+// WithBudget returns a grid in which every run has the same number of evaluations, unless g lists a stop rule.
+// Without that, a study favours whichever settings spend most.
+func (g Grid) WithBudget(evaluations int) Grid {
+	budgeted := maps.Clone(g)
+	rules := budgetRules(func(s *engine.Setting) []string { return g[s] }, evaluations)
+	for _, s := range StopRules {
+		if value, ok := rules[s.Name]; ok {
+			budgeted[s] = []string{value}
+		}
+	}
+	return budgeted
+}
+
+// Continuing returns a grid in which the settings that g leaves out have the values of some earlier runs, where
+// those agree. A study so goes on as it began, though the defaults or the default budget have changed since.
+func (g Grid) Continuing(earlier Results) Grid {
+	continued := maps.Clone(g)
+	for _, s := range g.Settings() {
+		values := map[string]bool{}
+		for _, config := range earlier.Configs {
+			if slices.Contains(SettingsOf(catalog.Method(config)), s) {
+				values[config.Text(s)] = true
+			}
+		}
+		if g[s] == nil && len(values) == 1 {
+			continued[s] = slices.Collect(maps.Keys(values))
+		}
+	}
+	return continued
+}
+
+// Defaults returns the configuration that a winner has to beat: the first algorithm, with the default for each
+// setting that the grid varies. It keeps the settings that the grid fixes, and the first value of each stop rule.
+func (g Grid) Defaults() engine.Settings {
+	name := g.Values(catalog.Algorithm)[0]
+	config := engine.Settings{catalog.Algorithm.Name: name}
+	for _, s := range SettingsOf(MethodNamed(name)) {
+		config[s.Name] = s.Default
+		values := g.Values(s)
+		if len(values) == 1 || slices.Contains(StopRules, s) {
+			config[s.Name] = values[0]
+		}
+	}
+	return config
 }
 
 // Settings lists the algorithm, and each setting that one of the grid's algorithms takes.
 func (g Grid) Settings() []*engine.Setting {
 	taken := []*engine.Setting{catalog.Algorithm}
 	for _, name := range g.Values(catalog.Algorithm) {
-		taken = append(taken, settingsOf(methodNamed(name))...)
+		taken = append(taken, SettingsOf(MethodNamed(name))...)
 	}
 	return slices.DeleteFunc(catalog.Settings(), func(s *engine.Setting) bool { return !slices.Contains(taken, s) })
-}
-
-func methodNamed(name string) *engine.Method {
-	return catalog.Method(engine.Settings{catalog.Algorithm.Name: name})
 }
 
 // Size returns the number of combinations, or some number above MaxGrid.
 func (g Grid) Size() (size int) {
 	for _, name := range g.Values(catalog.Algorithm) {
-		size += g.sizeOf(methodNamed(name))
+		size += g.sizeOf(MethodNamed(name))
 	}
 	return size
 }
 
 func (g Grid) sizeOf(m *engine.Method) int {
 	size := 1.0
-	for _, setting := range settingsOf(m) {
+	for _, setting := range SettingsOf(m) {
 		size *= float64(len(g.Values(setting)))
 	}
 	return int(min(size, MaxGrid+1))
@@ -112,7 +152,7 @@ func (g Grid) at(i int, methods []*engine.Method, sizes []int) engine.Settings {
 		i -= sizes[k]
 	}
 	config := engine.Settings{catalog.Algorithm.Name: methods[k].Name}
-	for _, setting := range settingsOf(methods[k]) {
+	for _, setting := range SettingsOf(methods[k]) {
 		values := g.Values(setting)
 		config[setting.Name] = values[i%len(values)]
 		i /= len(values)
@@ -132,15 +172,19 @@ func (g Grid) Sample(n, seed int) ([]engine.Settings, error) {
 	case size > MaxGrid:
 		return nil, fmt.Errorf("the grid has more than %d combinations; list fewer values", MaxGrid)
 	case n > MaxConfigs:
-		return nil, fmt.Errorf("%d combinations are more than the %d that a study can run; take a sample of them", n, MaxConfigs)
+		return nil, fmt.Errorf("%d combinations are more than the %d that a study can run; take a sample of them",
+			n, MaxConfigs)
 	}
 	var methods []*engine.Method
 	var sizes []int
 	for _, name := range g.Values(catalog.Algorithm) {
-		methods, sizes = append(methods, methodNamed(name)), append(sizes, g.sizeOf(methodNamed(name)))
+		methods = append(methods, MethodNamed(name))
+		sizes = append(sizes, g.sizeOf(MethodNamed(name)))
 	}
 	// A Fisher-Yates shuffle that stores only how far each moved entry is from its place.
-	rng, moved, configs := engine.NewRand(seed), map[int]int{}, make([]engine.Settings, n)
+	rng := engine.NewRand(seed)
+	moved := map[int]int{}
+	configs := make([]engine.Settings, n)
 	for i := range configs {
 		j := i + rng.IntN(size-i)
 		configs[i] = g.at(j+moved[j], methods, sizes)

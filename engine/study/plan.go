@@ -2,82 +2,30 @@ package study
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"hash/fnv"
-	"maps"
-	"slices"
-	"strings"
 
 	"frontload/engine"
-	"frontload/engine/catalog"
-	"frontload/model"
 )
-
-// A Subject is a suite to search.
-type Subject struct {
-	Name string
-	// Metric names the score that Problem maximises.
-	Metric  string
-	Problem *model.Problem
-	// CE scores orders by coverage effectiveness.
-	CE *model.Problem
-}
-
-// fingerprint tells apart suites, metrics and pins that go by one name.
-// It starts with a letter so that spreadsheets keep it as text.
-func (s Subject) fingerprint() string {
-	p, h := s.Problem, fnv.New32a()
-	add := func(data any) { _ = binary.Write(h, binary.LittleEndian, data) } // a hash takes anything
-	for _, classes := range p.Classes {
-		add(int32(len(classes)))
-		add(classes)
-	}
-	add(p.Weights)
-	add(p.Cost)
-	order := model.Identity(p.Tests())
-	for range 2 { // a pin moves a test in the original order or in its reverse
-		add([]int32(p.Layout.Repaired(order)))
-		slices.Reverse(order)
-	}
-	return fmt.Sprintf("x%08x", h.Sum32())
-}
-
-// A Run is the outcome of one search.
-type Run struct {
-	// Suite and Config index the lists of the same names in Results.
-	Suite, Config int32
-	Seed          int
-	// Score is the metric that the search maximised.
-	Score, CE   float64
-	Generations int
-	Evaluations int64
-	Seconds     float64
-	Stop        engine.Stop
-}
-
-// Results are runs with what they refer to.
-type Results struct {
-	Metric  string
-	Suites  []string
-	Configs []engine.Settings
-	Runs    []Run
-}
 
 // A Plan is a study to run: every configuration, on every subject, some number of times.
 type Plan struct {
+	// Meter counts the runs while Run is under way.
+	Meter
+
 	subjects []Subject
+	grid     Grid
 	configs  []engine.Settings
 	trials   int
-	// settings lists those that the grid's algorithms take.
-	settings []*engine.Setting
-	// seeds holds each configuration's first seed.
-	seeds         []int
+	seed     int
+	// firstSeeds holds the seed of each configuration's first trial.
+	firstSeeds    []int
 	shard, shards int
 }
 
-// seedRange keeps seeds short enough for a spreadsheet to show, and so to save, every digit.
-const seedRange = 900_000_000
+// SeedRange bounds the first seeds of runs. It keeps them short enough for a spreadsheet to show, and so to save,
+// every digit.
+const SeedRange = 900_000_000
 
 // NewPlan returns the plan for a sample of a grid; a sample of 0 is the whole grid.
 //
@@ -89,62 +37,47 @@ func NewPlan(subjects []Subject, grid Grid, sample, trials, seed int) (*Plan, er
 	if err != nil {
 		return nil, err
 	}
-	if err := check(subjects, configs, trials); err != nil {
+	if err := validateAll(subjects, configs, trials); err != nil {
 		return nil, err
 	}
-	p := &Plan{subjects: subjects, configs: configs, trials: trials, settings: grid.Settings(), shards: 1}
+	p := &Plan{subjects: subjects, grid: grid, configs: configs, trials: trials, seed: seed, shards: 1}
 	for _, config := range configs {
-		h := fnv.New32a()
-		fmt.Fprint(h, key(config))
-		rng := engine.NewRand(seed).Stream(int(h.Sum32()))
-		p.seeds = append(p.seeds, rng.IntN(seedRange))
+		hash := fnv.New32a()
+		fmt.Fprint(hash, Key(config))
+		rng := engine.NewRand(seed).Stream(int(hash.Sum32()))
+		p.firstSeeds = append(p.firstSeeds, rng.IntN(SeedRange))
 	}
 	return p, nil
 }
 
-// check refuses, before any run, too many runs and those that would fail or never end.
-func check(subjects []Subject, configs []engine.Settings, trials int) error {
-	if runs := float64(len(subjects)) * float64(len(configs)) * float64(trials); runs > MaxRuns {
-		return fmt.Errorf("%.0f runs are more than the limit of %d; use fewer trials or settings", runs, MaxRuns)
-	}
-	for _, config := range configs {
-		m := catalog.Method(config)
-		if m.Endless(config) {
-			return fmt.Errorf("%s would never stop with stagnancy 0; set generations or time-limit too", m.Name)
-		}
-		for _, subject := range subjects {
-			if err := catalog.Check(subject.Problem, config); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// key spells a configuration in one way.
-func key(config engine.Settings) string {
-	var b strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(config)) {
-		b.WriteString(name + "=" + config[name] + " ")
-	}
-	return b.String()
-}
-
 // Shard keeps the i-th of n parts of the plan, counting from 1.
-func (p *Plan) Shard(i, n int) { p.shard, p.shards = i-1, n }
+func (p *Plan) Shard(i, n int) {
+	p.shard = i - 1
+	p.shards = n
+}
 
 // Results returns the plan's results before any run.
 func (p *Plan) Results() Results {
-	r := Results{Metric: p.subjects[0].Metric, Configs: p.configs}
-	for _, s := range p.subjects {
+	r := NewResults(p.subjects)
+	r.Configs = p.configs
+	return r
+}
+
+// NewResults returns results about some subjects, with no configuration yet.
+func NewResults(subjects []Subject) Results {
+	r := Results{Metric: subjects[0].Metric}
+	for _, s := range subjects {
 		r.Suites = append(r.Suites, s.Name)
 	}
 	return r
 }
 
+// trial returns which of its configuration's trials a run is, counting from 0.
+func (p *Plan) trial(r Run) int { return r.Seed - p.firstSeeds[r.Config] }
+
 // includes reports whether a run is one of the plan's, in any shard.
 func (p *Plan) includes(r Run) bool {
-	return int(r.Suite) < len(p.subjects) && int(r.Config) < len(p.configs) && uint(r.Seed-p.seeds[r.Config]) < uint(p.trials)
+	return int(r.Config) < len(p.configs) && p.trial(r) >= 0 && p.trial(r) < p.trials
 }
 
 // Pending returns the runs of this shard that are not among those done, with no outcome yet.
@@ -152,43 +85,43 @@ func (p *Plan) includes(r Run) bool {
 func (p *Plan) Pending(done []Run) []Run {
 	had := make([]bool, p.trials*len(p.configs)*len(p.subjects))
 	for _, r := range done {
-		trial := r.Seed - p.seeds[r.Config]
-		had[(trial*len(p.configs)+int(r.Config))*len(p.subjects)+int(r.Suite)] = true
+		had[(p.trial(r)*len(p.configs)+int(r.Config))*len(p.subjects)+int(r.Suite)] = true
 	}
 	var pending []Run
 	for i := range had {
 		cell, suite := i/len(p.subjects), i%len(p.subjects)
+		trial, config := cell/len(p.configs), cell%len(p.configs)
 		// Adding the suite deals each suite out to all shards, so that they take equally long.
-		if config := cell % len(p.configs); !had[i] && (cell+suite)%p.shards == p.shard {
-			pending = append(pending, Run{Suite: int32(suite), Config: int32(config), Seed: p.seeds[config] + cell/len(p.configs)})
+		if !had[i] && (cell+suite)%p.shards == p.shard {
+			pending = append(pending, Run{Suite: int32(suite), Config: int32(config), Seed: p.firstSeeds[config] + trial})
 		}
 	}
 	return pending
 }
 
-// Run does the pending runs on all cores, and passes each outcome to record, one at a time
+// Run does the runs that are not among those done, on all cores, and passes each outcome to record, one at a time
 // and in order. Cancelling ctx is no error: it drops the runs under way and records the rest.
-func (p *Plan) Run(ctx context.Context, pending []Run, record func(Run) error) error {
-	early, next := map[int]Run{}, 0
-	err := each(ctx, len(pending), func(ctx context.Context, i int) (Run, error) {
+func (p *Plan) Run(ctx context.Context, done []Run, record func(Run) error) error {
+	pending := p.Pending(done)
+	p.Reset(len(done), len(done)+len(pending))
+	perform := func(ctx context.Context, i int) (Run, error) {
+		watch, end := p.Follow()
+		defer end()
 		r := pending[i]
-		_, err := r.perform(ctx, p.subjects[r.Suite], p.configs[r.Config])
-		return r, err
-	}, func(i int, r Run) error {
-		early[i] = r
-		for r, ok := early[next]; ok; r, ok = early[next] {
-			if err := record(r); err != nil {
-				return err
-			}
-			delete(early, next)
-			next++
-		}
-		return nil
-	})
-	for _, i := range slices.Sorted(maps.Keys(early)) {
+		_, err := r.Perform(ctx, p.subjects[r.Suite], p.configs[r.Config], watch)
 		if err == nil {
-			err = record(early[i])
+			p.Count()
 		}
+		return r, err
+	}
+	waiting, err := InOrder(ctx, len(pending), perform, record)
+	for i := 0; i < len(waiting) && err == nil; i++ {
+		err = record(waiting[i])
 	}
 	return err
+}
+
+// Check returns the check of a configuration against the grid's defaults, with about n runs of each.
+func (p *Plan) Check(config engine.Settings, n int) (*Check, error) {
+	return NewCheck(p.subjects, config, p.grid.Defaults(), n, p.seed)
 }

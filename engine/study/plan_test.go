@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -60,7 +59,7 @@ func must[T any](v T, err error) T {
 // perform returns the plan's runs without their times, which vary.
 func perform(tb testing.TB, p *Plan) (runs []Run) {
 	tb.Helper()
-	err := p.Run(tb.Context(), p.Pending(nil), func(r Run) error {
+	err := p.Run(tb.Context(), nil, func(r Run) error {
 		r.Seconds = 0
 		runs = append(runs, r)
 		return nil
@@ -74,7 +73,7 @@ func perform(tb testing.TB, p *Plan) (runs []Run) {
 func TestPaperGridHasEachCombinationOnce(t *testing.T) {
 	configs, seen := must(PaperGrid().Sample(0, 1)), map[string]bool{}
 	for _, config := range configs {
-		seen[key(config)] = true
+		seen[Key(config)] = true
 	}
 	if len(configs) != 34020 || len(seen) != 34020 {
 		t.Errorf("%d configurations, %d different", len(configs), len(seen))
@@ -85,7 +84,7 @@ func TestPaperGridHasEachCombinationOnce(t *testing.T) {
 		}
 	}
 	for i, config := range must(PaperGrid().Sample(50, 1)) {
-		if key(config) != key(configs[i]) {
+		if Key(config) != Key(configs[i]) {
 			t.Fatalf("a sample is not a prefix of the whole at %d", i)
 		}
 	}
@@ -164,23 +163,26 @@ func TestShardsMakeUpTheStudy(t *testing.T) {
 func TestCancellingKeepsOnlyWholeRuns(t *testing.T) {
 	grid := Grid{catalog.Algorithm: {"ga", "ratio"}, engine.Stagnancy: {"1000000000000"}}
 	p := must(NewPlan(subjects("a"), grid, 0, 1, 1))
-	pending := p.Pending(nil)
-	slices.SortFunc(pending, func(a, b Run) int { return len(p.configs[a.Config]) - len(p.configs[b.Config]) })
 	ctx, cancel := context.WithCancel(t.Context())
-	var stops []engine.Stop
-	err := p.Run(ctx, pending, func(r Run) error {
+	go func() {
+		for p.Progress().Done == 0 {
+			time.Sleep(time.Millisecond)
+		}
 		cancel()
+	}()
+	var stops []engine.Stop
+	err := p.Run(engine.WithCores(ctx, 2), nil, func(r Run) error {
 		stops = append(stops, r.Stop)
 		return nil
 	})
-	if cancel(); err != nil || !slices.Equal(stops, []engine.Stop{engine.StopConverged}) {
+	if err != nil || !slices.Equal(stops, []engine.Stop{engine.StopConverged}) {
 		t.Errorf("got %v, %v", stops, err)
 	}
 }
 
 func TestAFailureEndsTheStudy(t *testing.T) {
 	p, full, calls := must(NewPlan(subjects("a"), smallGrid(), 0, 50, 1)), errors.New("disk full"), 0
-	if err := p.Run(t.Context(), p.Pending(nil), func(Run) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
+	if err := p.Run(t.Context(), nil, func(Run) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
 		t.Errorf("got %v after %d runs", err, calls)
 	}
 	err := each(t.Context(), 1, func(context.Context, int) (int, error) { panic("oops") }, nil)
@@ -207,12 +209,15 @@ func BenchmarkStudy(b *testing.B) {
 		}
 		bare += time.Since(began).Seconds()
 		began = time.Now()
-		table := p.newTable(must(os.Create(filepath.Join(b.TempDir(), "runs.csv"))))
-		err := p.Run(b.Context(), p.Pending(nil), func(r Run) error {
-			searching += r.Seconds
-			return table.Append(r)
-		})
+		journal, _, err := p.Open(filepath.Join(b.TempDir(), "runs.csv"))
 		if err != nil {
+			b.Fatal(err)
+		}
+		err = p.Run(b.Context(), nil, func(r Run) error {
+			searching += r.Seconds
+			return journal.Append(r, p.configs[r.Config])
+		})
+		if err := errors.Join(err, journal.Close()); err != nil {
 			b.Fatal(err)
 		}
 		studied += time.Since(began).Seconds() * float64(runtime.GOMAXPROCS(0))

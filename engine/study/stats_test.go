@@ -76,3 +76,58 @@ func TestMannWhitneyEqualsR(t *testing.T) {
 		}
 	}
 }
+
+// p.adjust(c(0.01,0.04,0.03,0.005,0.6), "holm"); binom.test(2, 14)
+func TestHolmAndTheSignTestEqualR(t *testing.T) {
+	got := Holm([]float64{0.01, 0.04, 0.03, 0.005, 0.6})
+	for i, want := range []float64{0.04, 0.09, 0.09, 0.025, 0.6} {
+		if !near(got[i], want, 1e-12) {
+			t.Errorf("got %v", got)
+		}
+	}
+	if p := signTest(12, 2); !near(p, 0.012939453125, 1e-9) {
+		t.Errorf("the sign test gives %v", p)
+	}
+}
+
+func TestTheCorrectionCountsEveryPair(t *testing.T) {
+	got := holmPairs(4, 2, func(i, j int) float64 {
+		if i == 2 && j == 0 {
+			return 0.001
+		}
+		return 0.5
+	})
+	if want := []float64{0.006, 1, 1, 1}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// t.test(c(1,3,4,8,9.5))$conf.int; t.test(c(1,3,4,8,9.5), -c(2,2,7,11))$conf.int / 2
+func TestIntervalsEqualR(t *testing.T) {
+	x, y := []float64{1, 3, 4, 8, 9.5}, []float64{2, 2, 7, 11}
+	if e := EstimateMean(x); !near(e.Mean-e.Margin, 0.701283706618, 1e-9) {
+		t.Errorf("one sample gives %+v", e)
+	}
+	if e := EstimateMean(x, y); !near(e.Mean+e.Margin, 8.62504856847, 1e-9) {
+		t.Errorf("two samples give %+v", e)
+	}
+	if e := EstimateMean(x[:1]); e.Mean != 1 || !math.IsNaN(e.Margin) {
+		t.Errorf("one value gives %+v", e)
+	}
+}
+
+// kruskal.test(list(c(1,3,4,8,9.5), c(2,2,7,11), c(9.5,12,13)))
+// friedman.test(matrix(c(1,2,3, 2,2,5, 1,4,3, 0,7,9), ncol=3, byrow=TRUE))
+func TestRankSumsEqualR(t *testing.T) {
+	one := block{[]int32{0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}, []float64{1, 3, 4, 8, 9.5, 2, 2, 7, 11, 9.5, 12, 13}}
+	if p := newRankSums(4, []block{one}).p(); !near(p, 0.0836754328293, 1e-9) { // the fourth level has no scores
+		t.Errorf("Kruskal-Wallis gives %v", p)
+	}
+	var blocks []block
+	for _, scores := range [][]float64{{1, 2, 3}, {2, 2, 5}, {1, 4, 3}, {0, 7, 9}} {
+		blocks = append(blocks, block{[]int32{0, 1, 2}, scores})
+	}
+	if p := newRankSums(3, blocks).p(); !near(p, 0.0568882383461, 1e-9) {
+		t.Errorf("Friedman gives %v", p)
+	}
+}

@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,7 +26,9 @@ func file(t *testing.T, text string) string {
 func written(t *testing.T, p *Plan) string {
 	t.Helper()
 	var b bytes.Buffer
-	if err := p.Write(&b, perform(t, p)); err != nil {
+	results := p.Results()
+	results.Runs = perform(t, p)
+	if err := p.Table().Write(&b, results); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -35,14 +38,13 @@ func written(t *testing.T, p *Plan) string {
 func resume(t *testing.T, p *Plan, text string) (string, error) {
 	t.Helper()
 	path := file(t, text)
-	f := must(os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0))
-	defer f.Close() //nolint:errcheck // the text is checked
-	table, done, err := p.Resume(f)
+	journal, had, err := p.Open(path)
 	if err == nil {
-		err = p.Run(t.Context(), p.Pending(done), func(r Run) error {
+		err = p.Run(t.Context(), had.Runs, func(r Run) error {
 			r.Seconds = 0
-			return table.Append(r)
+			return journal.Append(r, had.Configs[r.Config])
 		})
+		err = errors.Join(err, journal.Close())
 	}
 	return string(must(os.ReadFile(path))), err
 }
@@ -79,7 +81,7 @@ func TestAnyOtherFileIsRefusedAndKept(t *testing.T) {
 		"a changed suite":  written(t, must(NewPlan(subjects("b", "a")[1:], smallGrid(), 0, 1, 1))),
 		"other pins":       written(t, must(NewPlan(pinned, smallGrid(), 0, 1, 1))),
 		"other settings":   strings.ReplaceAll(own, "TOU2", "TOU3"),
-		"a newer version":  strings.ReplaceAll(own, ",1\n", ",2\n"),
+		"a newer version":  strings.ReplaceAll(own, ",2\n", ",3\n"),
 		"a spreadsheet's":  strings.ReplaceAll(own, ",", ";"),
 		"a row cut midway": own + "a,ga\n" + own[strings.Index(own, "\n")+1:],
 	} {
@@ -123,11 +125,11 @@ func TestReadTakesWhatSpreadsheetsAndShellsMake(t *testing.T) {
 		}
 		r, err := Read(paths...)
 		want := []Run{
-			{Seed: 17, Score: 0.975, CE: 0.975, Generations: 61, Evaluations: 2300, Seconds: 1.234},
-			{Config: 1, Seed: 901, Score: 0.9812, CE: 0.9812, Evaluations: 1, Seconds: 0.000012},
+			{Seed: 17, Score: 0.975, CE: 0.975, Generations: 61, Evaluations: 2300, Seconds: 1.234, Stop: "stagnancy"},
+			{Config: 1, Seed: 901, Score: 0.9812, CE: 0.9812, Evaluations: 1, Seconds: 0.000012, Stop: "converged"},
 		}
 		if err != nil || !slices.Equal(r.Runs, want) || r.Suites[0] != "=x" ||
-			key(r.Configs[0]) != "algorithm=ga generations=0 mutation-rate=0.125 population=75 selection=TRU40 " {
+			Key(r.Configs[0]) != "algorithm=ga generations=0 mutation-rate=0.125 population=75 selection=TRU40 " {
 			t.Errorf("%s: %+v, %v", name, r, err)
 		}
 	}
@@ -136,7 +138,7 @@ func TestReadTakesWhatSpreadsheetsAndShellsMake(t *testing.T) {
 func TestReadNamesTheFault(t *testing.T) {
 	for want, text := range map[string]string{
 		"runs.csv:1: not a study's":          "test,time\nt1,1\n",
-		"runs.csv:2: these results are vers": strings.ReplaceAll(versionOne, ",1\n", ",2\n"),
+		"runs.csv:2: these results are vers": strings.ReplaceAll(versionOne, ",1\n", ",3\n"),
 		`runs.csv:2: ce: "high" is not a`:    strings.Replace(versionOne, "0.975", "high", 1),
 		`runs.csv:2: ce: "975" is out of`:    strings.Replace(versionOne, "0.975", "975", 1),
 		"runs.csv:2: selection must be":      strings.Replace(versionOne, "TRU40", "BEST", 1),

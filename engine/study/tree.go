@@ -2,11 +2,10 @@ package study
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
-
-	"frontload/engine"
 )
 
 // The stopping rules are the defaults of R's tree package, which the paper used.
@@ -28,6 +27,8 @@ type Node struct {
 	Factor *Factor
 	// Left holds the lower numbers or, for named levels, the lower scores.
 	Left, Right *Node
+	// Detected says that luck explains neither this split nor any above it. The paper's rules split noise too.
+	Detected bool
 
 	runs []Run
 }
@@ -39,8 +40,15 @@ type tally struct {
 	sum   float64
 }
 
+func (t *tally) add(other tally) {
+	t.n += other.n
+	t.sum += other.sum
+}
+
+func (t tally) mean() float64 { return t.sum / float64(t.n) }
+
 // explained is the deviance that goes away when these runs are given a mean of their own.
-func (t tally) explained() float64 { return t.sum * t.sum / float64(t.n) }
+func (t tally) explained() float64 { return t.sum * t.sum / float64(max(t.n, 1)) }
 
 func newNode(rule string, runs []Run) *Node {
 	n := &Node{Rule: rule, Runs: len(runs), runs: runs}
@@ -57,6 +65,9 @@ func newNode(rule string, runs []Run) *Node {
 	return n
 }
 
+// deviation returns the standard deviation of the node's scores.
+func (n *Node) deviation() float64 { return math.Sqrt(n.Deviance / float64(n.Runs)) }
+
 // growTree explains the scores of some runs by the factors. It reorders the runs.
 func growTree(runs []Run, factors []*Factor) *Node {
 	root := newNode("", runs)
@@ -64,44 +75,59 @@ func growTree(runs []Run, factors []*Factor) *Node {
 	return root
 }
 
-func (n *Node) grow(factors []*Factor, least float64) {
-	var levels []tally
-	best, cut := least, 0
+// A split divides a node's runs by the levels of a factor. gain is the deviance that it removes.
+type split struct {
+	factor      *Factor
+	left, right []tally
+	gain        float64
+}
+
+func (n *Node) grow(factors []*Factor, leastGain float64) {
+	best := split{gain: leastGain}
 	for _, f := range factors {
-		tallies := n.tallies(f)
-		if !f.Setting.Numeric { // the best subset is a prefix of the levels sorted by mean (Breiman et al.)
-			slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(a.sum/float64(a.n), b.sum/float64(b.n)) })
-		}
-		left := tally{}
-		for i, t := range tallies {
-			left.n, left.sum = left.n+t.n, left.sum+t.sum
-			right := tally{n: n.Runs - left.n, sum: -left.sum}
-			if left.n < minChild || right.n < minChild {
-				continue
-			}
-			if gain := left.explained() + right.explained(); gain > best {
-				best, n.Factor, levels, cut = gain, f, tallies, i+1
-			}
+		s := n.bestSplit(f)
+		if s.gain > best.gain {
+			best = s
 		}
 	}
-	if n.Factor == nil {
+	if best.factor == nil {
 		return
 	}
+	n.Factor = best.factor
 	goesLeft := make([]bool, len(n.Factor.Levels))
-	for _, t := range levels[:cut] {
+	for _, t := range best.left {
 		goesLeft[t.level] = true
 	}
-	k := 0
+	onLeft := 0
 	for i := range n.runs {
 		if goesLeft[n.Factor.level[n.runs[i].Config]] {
-			n.runs[i], n.runs[k] = n.runs[k], n.runs[i]
-			k++
+			n.runs[i], n.runs[onLeft] = n.runs[onLeft], n.runs[i]
+			onLeft++
 		}
 	}
-	left, right := n.Factor.rules(levels[:cut], levels[cut:])
-	n.Left, n.Right = newNode(left, n.runs[:k]), newNode(right, n.runs[k:])
-	n.Left.grow(factors, least)
-	n.Right.grow(factors, least)
+	leftRule, rightRule := best.rules()
+	n.Left = newNode(leftRule, n.runs[:onLeft])
+	n.Right = newNode(rightRule, n.runs[onLeft:])
+	n.Left.grow(factors, leastGain)
+	n.Right.grow(factors, leastGain)
+}
+
+// bestSplit returns the split on one factor that gains most. Its gain is 0 if there is none.
+func (n *Node) bestSplit(f *Factor) (best split) {
+	tallies := n.tallies(f)
+	if !f.Setting.Numeric { // the best subset is a prefix of the levels sorted by mean (Breiman et al.)
+		slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(a.mean(), b.mean()) })
+	}
+	var left tally
+	for i, t := range tallies {
+		left.add(t)
+		right := tally{n: n.Runs - left.n, sum: -left.sum}
+		gain := left.explained() + right.explained()
+		if left.n >= minChild && right.n >= minChild && gain > best.gain {
+			best = split{f, tallies[:i+1], tallies[i+1:], gain}
+		}
+	}
+	return best
 }
 
 // tallies returns one for each level that the node's runs have, in the factor's order.
@@ -113,17 +139,18 @@ func (n *Node) tallies(f *Factor) []tally {
 		if level < 0 {
 			return nil
 		}
-		t := &tallies[level]
-		t.level, t.n, t.sum = level, t.n+1, t.sum+settled(n.runs[i].Score)-n.Mean
+		tallies[level].level = level
+		tallies[level].add(tally{n: 1, sum: settled(n.runs[i].Score) - n.Mean})
 	}
 	return slices.DeleteFunc(tallies, func(t tally) bool { return t.n == 0 })
 }
 
 // rules words the two sides of a split.
-func (f *Factor) rules(left, right []tally) (string, string) {
+func (s split) rules() (left, right string) {
+	f := s.factor
 	name := f.Setting.Name
 	if f.Setting.Numeric {
-		middle := (engine.Number(f.Levels[left[len(left)-1].level]) + engine.Number(f.Levels[right[0].level])) / 2
+		middle := (f.highest[s.left[len(s.left)-1].level] + f.lowest[s.right[0].level]) / 2
 		threshold := strconv.FormatFloat(middle, 'g', 12, 64)
 		return name + " < " + threshold, name + " > " + threshold
 	}
@@ -135,12 +162,26 @@ func (f *Factor) rules(left, right []tally) (string, string) {
 		}
 		return name + ": " + strings.Join(names, " ")
 	}
-	return list(left), list(right)
+	return list(s.left), list(s.right)
 }
 
-// Best returns the leaf with the highest mean.
-func (n *Node) Best() *Node {
+// testSplits marks the splits that are detected, from n down. The tree chose each split from all the factors and
+// all their levels, so the test is of the whole factor, with Bonferroni's correction for the factors and the suites.
+func (a *Analysis) testSplits(n *Node) {
 	if n.Factor == nil {
+		return
+	}
+	choices := float64(len(a.Factors) * len(a.Findings))
+	n.Detected = n.Factor.p(n.Factor.blocks(a.withoutRepeats(n.runs)))*choices < Significance
+	if n.Detected {
+		a.testSplits(n.Left)
+		a.testSplits(n.Right)
+	}
+}
+
+// Best returns the node with the highest mean that detected splits lead to. It is n itself if there are none.
+func (n *Node) Best() *Node {
+	if !n.Detected {
 		return n
 	}
 	left, right := n.Left.Best(), n.Right.Best()

@@ -64,12 +64,12 @@ func TestTreeEqualsR(t *testing.T) {
 }
 
 // anova(lm(ce ~ selection, g)) gives selection a sum of squares of 0.0153290424685835.
-func TestAnalysisRanksFactorsAndPicksFromTheBestLeaf(t *testing.T) {
+func TestAnalysisRanksFactorsAndPicksALeaderThatAgrees(t *testing.T) {
 	a := factorial().Analyse()
 	if top := a.Factors[0]; len(a.Factors) != 4 || top.Setting.Name != "selection" || !near(top.Share, 0.0153290424685835/0.0305060208, 1e-7) {
 		t.Errorf("%d factors, led by %s with %v", len(a.Factors), top.Setting.Name, top.Share)
 	}
-	best := a.Findings[0].Best
+	best := a.Leader()
 	if !slices.Contains([]string{"TRU40", "TOU5"}, best["selection"]) || best["mutation-rate"] != "0.67" || best["population"] != "225" || best["elites"] != "0" {
 		t.Errorf("best is %v", best)
 	}
@@ -91,8 +91,9 @@ func TestTreeSplitsAlgorithmsBeforeTheirOwnSettings(t *testing.T) {
 	for range 20 {
 		r.Runs = append(r.Runs, Run{Config: 108, Score: 0.999})
 	}
-	f := r.Analyse().Findings[0]
-	if f.Tree.Right.Rule != "algorithm: ratio" || f.Tree.Left.Factor.Setting.Name != "selection" || key(f.Best) != "algorithm=ratio " {
-		t.Errorf("best is %v in\n%s", f.Best, outline(f.Tree, ""))
+	a := r.Analyse()
+	f := a.Findings[0]
+	if f.Tree.Right.Rule != "algorithm: ratio" || f.Tree.Left.Factor.Setting.Name != "selection" || Key(a.Leader()) != "algorithm=ratio " {
+		t.Errorf("best is %v in\n%s", a.Leader(), outline(f.Tree, ""))
 	}
 }

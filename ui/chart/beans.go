@@ -29,14 +29,16 @@ type Beans struct {
 
 // A shape is a bean in places along the axis.
 type shape struct {
-	name            string
-	style           theme.Style
+	Bean
 	low, high, mean float64
 	// widths are at even steps, and at most 1. There are none if the values do not vary.
 	widths []float64
 }
 
-const beanSteps = 256
+const (
+	beanSteps   = 256
+	tallestBean = 12 // rows
+)
 
 // NewBeans estimates the densities. axis is given the least and the greatest value.
 func NewBeans(beans []Bean, axis func(low, high float64) Axis) *Beans {
@@ -49,21 +51,26 @@ func NewBeans(beans []Bean, axis func(low, high float64) Axis) *Beans {
 	}
 	b := &Beans{axis: axis(slices.Min(all), slices.Max(all))}
 	b.overall = b.axis.Place(study.Mean(all))
-	places, bandwidths := make([][]float64, len(beans)), []float64{}
+	places := make([][]float64, len(beans))
+	var bandwidths []float64
 	for i, bean := range beans {
 		for _, v := range bean.Values {
 			places[i] = append(places[i], b.axis.Place(v))
 		}
 		slices.Sort(places[i])
-		if bandwidth := study.Bandwidth(places[i]); bandwidth > 0 {
+		bandwidth := study.Bandwidth(places[i])
+		if bandwidth > 0 {
 			bandwidths = append(bandwidths, bandwidth)
 		}
 	}
 	bandwidth := max(study.Mean(bandwidths), 1.0/beanSteps) // a narrower peak could fall between steps
 	for i, bean := range beans {
-		s := shape{name: bean.Name, style: bean.Style, mean: b.axis.Place(study.Mean(bean.Values))}
-		if n := len(places[i]); n > 0 && places[i][0] < places[i][n-1] {
-			s.low, s.high, s.widths = clamp(places[i][0]-bandwidth), clamp(places[i][n-1]+bandwidth), make([]float64, beanSteps+1)
+		s := shape{Bean: bean, mean: b.axis.Place(study.Mean(bean.Values))}
+		n := len(places[i])
+		if n > 0 && places[i][0] < places[i][n-1] {
+			s.low = clamp(places[i][0] - bandwidth)
+			s.high = clamp(places[i][n-1] + bandwidth)
+			s.widths = make([]float64, beanSteps+1)
 			for step := range s.widths {
 				s.widths[step] = study.Density(places[i], bandwidth, float64(step)/beanSteps)
 			}
@@ -79,7 +86,19 @@ func (s shape) width(place, reach float64) (float64, bool) {
 	if s.widths == nil || place+reach < s.low || place-reach > s.high {
 		return 0, false
 	}
-	return floats.Max(s.widths[max(0, cell(place-reach, beanSteps+1, 1)) : max(0, cell(place+reach, beanSteps+1, 1))+1]), true
+	from := max(0, cell(place-reach, beanSteps+1, 1))
+	to := max(0, cell(place+reach, beanSteps+1, 1))
+	return floats.Max(s.widths[from : to+1]), true
+}
+
+// Styled returns the same beans in other styles, without estimating them again.
+func (b *Beans) Styled(style func(bean int) theme.Style) *Beans {
+	styled := *b
+	styled.shapes = slices.Clone(b.shapes)
+	for i := range styled.shapes {
+		styled.shapes[i].Style = style(i)
+	}
+	return &styled
 }
 
 // Height returns the lines that Render needs to give each bean some rows.
@@ -88,14 +107,15 @@ func (b *Beans) Height(rows int) int { return len(b.shapes)*rows + 1 }
 // Render draws the beans one under another, in width by height cells. With one row
 // each, it draws their upper halves. Those that do not fit are left out.
 func (b *Beans) Render(width, height int) []string {
-	shapes, left := b.shapes[:min(len(b.shapes), max(0, height-1))], 0
+	shapes := b.shapes[:min(len(b.shapes), max(0, height-1))]
+	left := 0
 	for _, s := range shapes {
-		left = min(max(left, theme.Width(s.name)+1), width*2/5)
+		left = min(max(left, theme.Width(s.Name)+1), width*2/5)
 	}
 	if len(shapes) == 0 || width-left < 2 {
 		return theme.Block(nil, width, height)
 	}
-	rows := min((height-1)/len(shapes), 4)
+	rows := min((height-1)/len(shapes), tallestBean)
 	var lines []string
 	for _, s := range shapes {
 		area := NewCanvas(width-left, rows)
@@ -108,7 +128,7 @@ func (b *Beans) Render(width, height int) []string {
 			area.Set(area.Column(s.mean), y, '┃', theme.Bold)
 		}
 		names := make([]string, rows)
-		names[(rows-1)/2] = theme.Fit(s.style.Paint(s.name), left-1)
+		names[(rows-1)/2] = theme.Fit(s.Style.Paint(s.Name), left-1)
 		lines = append(lines, theme.Beside(theme.Block(names, left, rows), area.Lines())...)
 	}
 	labels := NewCanvas(width-left, 1)
@@ -120,13 +140,14 @@ func (s shape) draw(area *Canvas) {
 	if area.Height == 1 {
 		for x := range area.Width {
 			if w, ok := s.width((float64(x)+0.5)/float64(area.Width), 0.5/float64(area.Width)); ok {
-				area.Set(x, 0, '▁'+rune(max(0, cell(w, 7, 1))), s.style)
+				area.Set(x, 0, '▁'+rune(max(0, cell(w, 7, 1))), s.Style)
 			}
 		}
 		return
 	}
 	var strokes []Point
-	dots, gap := float64(2*area.Width-1), 1/float64(4*area.Height-1)
+	dots := float64(2*area.Width - 1)
+	gap := 1 / float64(4*area.Height-1)
 	for dot := range 2 * area.Width {
 		x := float64(dot) / dots
 		if w, ok := s.width(x, 0.5/dots); ok {
@@ -134,5 +155,5 @@ func (s shape) draw(area *Canvas) {
 			strokes = append(strokes, Point{x, 0.5 - half}, Point{x, 0.5 + half}, Point{x, math.NaN()})
 		}
 	}
-	area.Line(strokes, s.style)
+	area.Line(strokes, s.Style)
 }

@@ -20,8 +20,9 @@ two peaks ▇▇▇▇▆▆▅▄▃▃▂▂▁▁▁┃▁┆▁▂▂▃▃�
 tight     · · · · · · · · ·┆▅▆▆▇▇┃▇▇▆▅▄▄
 same      · · · ┃          ┆
 none                       ┆
-          0             10             20`
-	if got := "\n" + (theme.Theme{}).Finish(beans.Render(41, 5)); regexp.MustCompile(" +\n").ReplaceAllString(got, "\n") != want {
+          0      5      10      15     20`
+	got := "\n" + (theme.Theme{}).Finish(beans.Render(41, 5))
+	if regexp.MustCompile(" +\n").ReplaceAllString(got, "\n") != want {
 		t.Errorf("got%s", got)
 	}
 }

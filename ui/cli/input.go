@@ -118,17 +118,6 @@ func (f *suiteFlags) withFaults(ctx context.Context, in input) (input, error) {
 	return in, err
 }
 
-// load reads a suite, with progress and its notes on standard error.
-func (f *suiteFlags) load(cmd *cobra.Command, path string) (input, error) {
-	line := newProgress(cmd)
-	in, err := f.read(cmd.Context(), path, format.Options{})
-	line.clear()
-	for _, note := range in.notes {
-		say(cmd, "%s", note)
-	}
-	return in, err
-}
-
 // describe says in one line what a suite holds.
 func describe(s *model.Suite) string {
 	time := theme.Seconds(s.Seconds()) + " in all"

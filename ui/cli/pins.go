@@ -176,25 +176,3 @@ func spellWeights(weights model.Weights) (texts []string) {
 	}
 	return texts
 }
-
-// add is the former way to the pins in force.
-func (f *pinFlags) add(stored model.Pins, suitePath string, s *model.Suite) (model.Pins, *model.Constraints, string, error) {
-	p, notes, err := f.plan(plan.Request{Suite: s, Pins: stored}, suitePath)
-	if err != nil {
-		return stored, nil, "", err
-	}
-	return p.Pins, p.Pinned, strings.Join(notes, "; "), nil
-}
-
-// load is the former way to the pins in force.
-func (f *pinFlags) load(cmd *cobra.Command, suitePath string, s *model.Suite) (model.Pins, *model.Constraints, error) {
-	stored, err := f.read(suitePath)
-	if err != nil {
-		return stored, nil, err
-	}
-	pins, layout, note, err := f.add(stored, suitePath, s)
-	if note != "" {
-		say(cmd, "%s", note)
-	}
-	return pins, layout, err
-}

@@ -22,6 +22,7 @@ func newRoot() *cobra.Command {
 		scoreCommand(),
 		compareCommand(),
 		studyCommand(),
+		tuneCommand(),
 		collectCommand(),
 		runCommand(),
 		adapterCommand(),

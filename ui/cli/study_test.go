@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"frontload/engine/catalog"
+	"frontload/engine/study"
 )
 
 // invoke runs a command line, split at spaces, and returns its standard output.
@@ -63,7 +66,8 @@ func TestOrderRepeatsEveryRowOfAStudy(t *testing.T) {
 		for _, row := range rows {
 			line := "order" + problem + metric + " --json --generations " + row["max_generations"]
 			for _, s := range catalog.Settings() {
-				if value := row[strings.ReplaceAll(s.Name, "-", "_")]; value != "" && s.Name != "generations" {
+				value := row[strings.ReplaceAll(s.Name, "-", "_")]
+				if value != "" && s.Name != "generations" && s.Name != "evaluations" {
 					line += " --" + s.Name + " " + value
 				}
 			}
@@ -87,14 +91,14 @@ func TestOrderRepeatsEveryRowOfAStudy(t *testing.T) {
 func TestShardsMergeIntoTheSameAnalysis(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const line = "study sample:go-json sample:paper --selection ROU,TOU5 --crossover OX2,VR --population 20 --generations 15 --trials 3 "
-	trees := func(out string) string { return strings.Split(out, "explains")[0] } // the times follow
+	trees := func(out string) string { return strings.Split(out, "against time")[0] } // the times follow
 	want := succeed(t, line+"-o whole.csv")
 	succeed(t, line+"--shard 1/2 -o 1.csv")
 	succeed(t, line+"--shard 2/2 -o 2.csv")
-	if got := succeed(t, "study --from 1.csv 2.csv --svg charts"); trees(got) != trees(want) || !strings.Contains(got, "─ selection: TOU5") {
+	if got := succeed(t, "study --from 1.csv 2.csv --svg charts"); trees(got) != trees(want) || !strings.Contains(got, " selection: TOU5") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if charts, _ := os.ReadDir("charts"); len(charts) != 6 {
+	if charts, _ := os.ReadDir("charts"); len(charts) != 10 {
 		t.Errorf("the charts are %v", charts)
 	}
 	if got := succeed(t, line+"-o 1.csv"); trees(got) != trees(want) || len(studyRows(t, "1.csv")) != 24 {
@@ -112,7 +116,7 @@ func TestCompareHasARowForEachSuiteAndAlgorithm(t *testing.T) {
 	}
 	fooled := rows[len(catalog.Methods):]
 	ratio := fooled[slices.IndexFunc(fooled, func(c comparison) bool { return c.Algorithm == "ratio" })]
-	if ratio.Trials != 2 || ratio.A12 != 0 || ratio.Gap < 0.07 || fooled[0].Gap > 1e-9 || ratio.Leader != fooled[0].Algorithm {
+	if ratio.Trials != 1 || ratio.A12 != 0 || ratio.Gap < 0.07 || fooled[0].Gap > 1e-9 || ratio.Leader != fooled[0].Algorithm {
 		t.Errorf("the leader is %+v, and ratio %+v", fooled[0], ratio)
 	}
 	out := succeed(t, "compare sample:paper --algorithm ratio --algorithm ga:population=9,selection=tou2 --ascii")
@@ -124,21 +128,21 @@ func TestCompareHasARowForEachSuiteAndAlgorithm(t *testing.T) {
 func TestStudyAndCompareRefuseBadUsage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for line, want := range map[string]string{
-		"study sample:paper --selection TRU40,BEST -o x.csv": `--selection must be`,
-		"study sample:paper --stagnancy 0,20 -o x.csv":       "never stop",
-		"study sample:paper --elites 1,999 -o x.csv":         "999 elites",
-		"study sample:paper --grid paper --trials 999":       "more than the limit",
-		"study sample:paper --grid big":                      "--grid must be paper",
-		"study sample:paper --shard 3/2":                     "--shard must be",
-		"study sample:paper --shard 0/2":                     "--shard must be",
-		"study sample:paper --sample 0":                      "--sample must be",
-		"study sample:paper --trials 0":                      "--trials must be",
-		"study sample:paper --by selection -o x.csv":         "--by must name",
-		"study sample:paper sample:paper":                    "listed twice",
-		"study --from x.csv --trials 2":                      "leave out --trials",
-		"study --from x.csv":                                 "x.csv: ",
-		"compare sample:paper --algorithm ga:stagnancy=0":    "never stop",
-		"compare sample:paper --algorithm best":              "algorithm must be",
+		"study sample:paper --selection TRU40,BEST -o x.csv":            `--selection must be`,
+		"study sample:paper --stagnancy 0,20 -o x.csv":                  "never stop",
+		"study sample:paper --elites 1,999 -o x.csv":                    "999 elites",
+		"study sample:paper --grid paper --trials 999":                  "more than the limit",
+		"study sample:paper --grid big":                                 "--grid must be paper",
+		"study sample:paper --shard 3/2":                                "--shard must be",
+		"study sample:paper --shard 0/2":                                "--shard must be",
+		"study sample:paper --sample 0":                                 "--sample must be",
+		"study sample:paper --trials 0":                                 "--trials must be",
+		"study sample:paper --by selection -o x.csv":                    "--by must name",
+		"study sample:paper sample:paper":                               "listed twice",
+		"study --from x.csv --trials 2":                                 "leave out --trials",
+		"study --from x.csv":                                            "x.csv: ",
+		"compare sample:paper --algorithm ga:stagnancy=0,evaluations=0": "never stop",
+		"compare sample:paper --algorithm best":                         "algorithm must be",
 	} {
 		if _, err := invoke(t, line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
@@ -146,5 +150,54 @@ func TestStudyAndCompareRefuseBadUsage(t *testing.T) {
 	}
 	if left, _ := os.ReadDir("."); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+// Each file was written by the release that brought in its version, with the flags given here.
+func TestStudyFilesOfEveryVersionOpenWholeAndGoOn(t *testing.T) {
+	for name, flags := range map[string]string{
+		"study-v1.csv":        "--last TestMarshal --selection ROU,TOU5 --population 20 --trials 3",
+		"study-v1-anneal.csv": "--algorithm anneal,ratio --cooling 0.5,0.6 --moves 50 --trials 2",
+		"study-v2.csv":        "--weight encoding/json/decode.go=3 --population 10,20 --evaluations 500 --trials 2",
+	} {
+		stored := filepath.Join("testdata", name)
+		want := studyRows(t, stored)
+		if results, err := study.Read(stored); err != nil || len(results.Runs) != len(want) {
+			t.Errorf("%s: %d runs, %v", name, len(results.Runs), err)
+		}
+		succeed(t, "study --from "+stored)
+
+		text, _ := os.ReadFile(stored)
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, text[:len(text)*2/3], 0o600); err != nil {
+			t.Fatal(err)
+		}
+		succeed(t, "study sample:go-json --check 0 -o "+path+" "+flags)
+		got := studyRows(t, path)
+		for _, row := range slices.Concat(got, want) {
+			delete(row, "evaluations") // version 1 left out children whose score was reused
+		}
+		if !slices.EqualFunc(got, want, maps.Equal) {
+			t.Errorf("%s goes on as\n%v\nwant\n%v", name, got, want)
+		}
+	}
+}
+
+func TestStudyRecommendsOnlyWhatSurvivesACheck(t *testing.T) {
+	const line = "study sample:go-json --evaluations 400 "
+	idle := succeed(t, line+"--population 20 --mutation-rate 0 --mutation DM,EM,ISM,IVM,SIM,SM")
+	if strings.Contains(idle, "★") || strings.Contains(idle, "best:") || !strings.Contains(idle, "no detectable difference") {
+		t.Errorf("got\n%s", idle)
+	}
+	out := succeed(t, line+"--population 10,225 --mutation-rate 1 --last TestMarshal --trials 8")
+	_, flags, _ := strings.Cut(out, "\nbest: ")
+	for _, want := range []string{"--population 10 ", "--mutation-rate 1 ", "--evaluations 400 ", "--last TestMarshal"} {
+		if !strings.Contains(flags, want) || !strings.Contains(out, "★") {
+			t.Fatalf("no %s in\n%s", want, out)
+		}
+	}
+	succeed(t, "order sample:go-json "+flags)
+	if out := succeed(t, "study sample:go-json --population 10,225 --generations 5 --check 0"); !strings.Contains(out, "favours") {
+		t.Errorf("no warning of unequal budgets in\n%s", out)
 	}
 }

@@ -1,30 +1,53 @@
-// Package report turns races and studies into the tables and charts that the commands
-// print, the explorer shows, and both save as SVG.
+// Package report turns races, studies and tunings into the tables and charts that the commands print,
+// the explorer shows, and both save as SVG.
 package report
 
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
 
-	"frontload/model/format"
+	"frontload/engine/plan"
+	"frontload/engine/study"
 	"frontload/ui/chart"
 	"frontload/ui/theme"
 )
 
-// scoreFormat returns a way to write scores that shows some digits of the best one's loss.
-func scoreFormat(best float64, significant int) func(float64) string {
-	digits := significant + 2
-	if best < 1 {
-		digits = min(max(digits, significant-1-int(math.Floor(math.Log10(1-best)))), 10)
+// unit names a metric's score.
+func unit(metric string) string {
+	if metric == plan.Risk {
+		return "risk score"
 	}
-	return func(score float64) string { return strconv.FormatFloat(score, 'f', digits, 64) }
+	return strings.ToUpper(theme.Safe(metric))
+}
+
+// A scoreFormat writes scores with so many decimals.
+type scoreFormat int
+
+// formatFor returns the format that shows some significant digits of a score's loss.
+func formatFor(best float64, significant int) scoreFormat {
+	decimals := significant + 2
+	if best < 1 {
+		decimals = min(max(decimals, significant-1-int(math.Floor(math.Log10(1-best)))), 10)
+	}
+	return scoreFormat(decimals)
+}
+
+// score writes a score, or a dash for NaN.
+func (f scoreFormat) score(v float64) string {
+	if math.IsNaN(v) {
+		return "-"
+	}
+	return strconv.FormatFloat(v, 'f', int(f), 64)
+}
+
+// margin writes half the width of a confidence interval, or a dash if it is not known.
+func (f scoreFormat) margin(e study.Estimate) string {
+	if math.IsNaN(e.Margin) {
+		return "-"
+	}
+	return "±" + f.score(e.Margin)
 }
 
 func losses(scores []float64) []float64 {
@@ -35,88 +58,59 @@ func losses(scores []float64) []float64 {
 	return losses
 }
 
-// Progress is a bar with the count of runs and the time left, given how many of the
-// runs were done in the time spent.
-func Progress(done, total, timed int, spent time.Duration, width int) string {
-	text := fmt.Sprintf(" %s of %s", theme.Count(done), theme.Plural(total, "run"))
-	if timed > 0 {
-		text += " · " + theme.Seconds(math.Ceil(spent.Seconds()/float64(timed)*float64(total-done))) + " left"
+// pValue writes a p for a table.
+func pValue(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
 	}
-	return theme.Bar(theme.Best, float64(done)/float64(total), min(width-theme.Width(text), 30)) + text
+	return fmt.Sprintf("%.3f", p)
 }
 
-// A column of a table is a heading and its cells. Those with the highest spare go first where room is short.
-type column struct {
-	cells []string
-	spare int
+// pPhrase writes a p for a sentence.
+func pPhrase(p float64) string {
+	if p < 0.001 {
+		return "p < 0.001"
+	}
+	return "p = " + pValue(p)
 }
 
-// table lays out columns in at most width cells: the first to the left, the others to the right.
-func table(columns []column, width int) []string {
-	const shortestName = 16
-	size := func(c column) (widest int) {
-		for _, cell := range c.cells {
-			widest = max(widest, theme.Width(cell))
-		}
-		return widest
+// short writes a count in a few cells: 75, 2.3k, 14M.
+func short(v float64) string {
+	if math.IsNaN(v) {
+		return "-"
 	}
-	room := width
-	for _, c := range columns[1:] {
-		room -= size(c) + 2
+	thousands := 0
+	for ; v >= 999.5 && thousands < 4; thousands++ {
+		v /= 1000
 	}
-	for {
-		last := slices.MaxFunc(columns, func(a, b column) int { return a.spare - b.spare })
-		if last.spare == 0 || room >= size(columns[0]) || last.spare == 1 && room >= shortestName {
-			break
-		}
-		i := slices.IndexFunc(columns, func(c column) bool { return c.spare == last.spare })
-		columns, room = slices.Delete(columns, i, i+1), room+size(last)+2
+	if thousands == 0 {
+		v = math.Round(v)
 	}
-	lines := make([]string, len(columns[0].cells))
-	for i, c := range columns {
-		widest := size(c)
-		for row, cell := range c.cells {
-			if row == 0 {
-				cell = theme.Faint.Paint(cell)
-			}
-			if i == 0 {
-				lines[row] = theme.Fit(cell, min(widest, max(room, shortestName)))
-			} else {
-				lines[row] += theme.Right(cell, widest+2)
-			}
-		}
-	}
-	return lines
+	return theme.Figure(v) + []string{"", "k", "M", "G", "T"}[thousands]
 }
 
-// A Sheet is the slides about one suite, by the last part of their files' names.
-type Sheet struct {
-	Suite  string
-	Slides map[string]chart.Slide
+// seconds writes a time, or a dash for NaN.
+func seconds(v float64) string {
+	if math.IsNaN(v) {
+		return "-"
+	}
+	return theme.Seconds(v)
 }
 
-// SaveSVG writes each slide to SUITE-NAME.svg in a folder, which it makes if need be.
-func SaveSVG(folder string, sheets ...Sheet) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
+// Progress is a bar with the count of runs and the time left.
+func Progress(p study.Progress, width int) string {
+	text := fmt.Sprintf(" %s of %s", theme.Count(p.Done), theme.Plural(p.Total, "run"))
+	if p.Left > 0 {
+		text += " · " + theme.Seconds(math.Ceil(p.Left.Seconds())) + " left"
 	}
-	taken := map[string]bool{}
-	for _, sheet := range sheets {
-		stem := strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' {
-				return r
-			}
-			return '_'
-		}, sheet.Suite)
-		for taken[strings.ToLower(stem)] {
-			stem += "_"
-		}
-		taken[strings.ToLower(stem)] = true
-		for name, slide := range sheet.Slides {
-			if err := format.WriteFile(filepath.Join(folder, stem+"-"+name+".svg"), slide.WriteSVG); err != nil {
-				return err
-			}
-		}
+	return chart.Meter(theme.Best, float64(p.Done)/float64(max(1, p.Total)), min(width-theme.Width(text), 30)) + text
+}
+
+// unequalBudgets warns if some runs were allowed much more than others. Otherwise it returns "".
+func unequalBudgets(fewest, most float64) string {
+	if most <= 1.25*fewest {
+		return ""
 	}
-	return nil
+	return fmt.Sprintf("Runs spent from %s to %s evaluations, which favours those that spent more.",
+		short(fewest), short(most))
 }

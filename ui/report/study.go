@@ -1,10 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"frontload/engine"
@@ -13,105 +10,192 @@ import (
 	"frontload/ui/theme"
 )
 
-// A Finding is one suite's part of a study, ready to draw by one factor.
+// A Finding is one suite's part of a study, ready to draw by one factor, and by two in the heat map.
 type Finding struct {
-	study.Finding
+	Suite string
 	// Unit names the score, and By the factor.
 	Unit, By            string
-	Chart               chart.Tree
+	Tree                chart.Tree
 	Scores, Generations *chart.Beans
+	// Heat is nil unless there are two factors.
+	Heat *Heat
+	Cost Pareto
 }
 
-// NewFinding works out the charts of a suite, with a bean for each level of a factor.
-// A nil factor gives one bean for all the runs.
-func NewFinding(a *study.Analysis, f study.Finding, factor *study.Factor) *Finding {
-	levels, groups, by := []string{"all runs"}, []study.Group{f.All}, ""
+// A Heat is a heat map with the names of its two settings.
+type Heat struct {
+	chart.HeatMap
+	Down, Across string
+}
+
+// Pair names the two settings.
+func (h *Heat) Pair() string { return h.Down + " ↓ and " + h.Across + " →" }
+
+func (h *Heat) slide(title string) chart.Slide {
+	return chart.Slide{Figure: h.HeatMap, Title: title + " by " + h.Down + " and " + h.Across, X: h.Across, Y: h.Down}
+}
+
+// NewFinding works out the charts of a suite, with a bean for each level of a factor, and a heat map of that factor
+// and a second. A nil factor gives one bean for all the runs.
+func NewFinding(a *study.Analysis, f study.Finding, factor, second *study.Factor) *Finding {
+	format := formatFor(f.Tree.Best().Mean, 3)
+	finding := &Finding{Suite: f.Suite, Unit: unit(a.Metric), Tree: chart.Tree{Root: f.Tree, Score: format.score}}
+	levels, groups := []string{"all runs"}, []study.Group{f.All}
 	if factor != nil {
-		levels, groups, by = factor.Levels, f.Groups[factor], " by "+factor.Setting.Name
+		levels, groups = factor.Levels, f.Groups[factor]
+		finding.By = " by " + factor.Setting.Name
 	}
 	var scores, generations []chart.Bean
 	for i, g := range groups {
-		scores = append(scores, chart.Bean{Name: levels[i], Style: theme.Series(i), Values: losses(g.Scores)})
-		generations = append(generations, chart.Bean{Name: levels[i], Style: theme.Series(i), Values: g.Generations})
+		style := theme.Mean
+		if factor != nil && factor.Worse[i] {
+			style = theme.Blue
+		} else if factor != nil && hasWorse(factor) {
+			style = theme.Best
+		}
+		scores = append(scores, chart.Bean{Name: levels[i], Style: style, Values: losses(g.Scores)})
+		generations = append(generations, chart.Bean{Name: levels[i], Style: style, Values: g.Generations})
 	}
-	return &Finding{
-		Finding: f, Unit: strings.ToUpper(theme.Safe(a.Metric)), By: by,
-		Chart:  chart.Tree{Root: f.Tree, Score: scoreFormat(f.Tree.Best().Mean, 3)},
-		Scores: chart.NewBeans(scores, chart.LossAxis),
-		Generations: chart.NewBeans(generations, func(low, high float64) chart.Axis {
-			return chart.Axis{From: low, To: high, Log: true, Origin: -1, Label: func(v, _ float64) string { return short(v) }}
-		}),
+	finding.Scores = chart.NewBeans(scores, chart.LossAxis)
+	finding.Generations = chart.NewBeans(generations, func(low, high float64) chart.Axis {
+		return chart.Axis{From: max(low, 1), To: max(high, 1), Log: true, Label: chart.CountLabel}
+	})
+	if factor != nil && second != nil {
+		cells := chart.HeatMap{Rows: factor.Levels, Columns: second.Levels, Scores: f.Cells(factor, second)}
+		cells.Score = format.score
+		finding.Heat = &Heat{cells, factor.Setting.Name, second.Setting.Name}
 	}
+	var options []option
+	for _, s := range a.Summaries(f) {
+		options = append(options, option{s.Config, s.Score, s.Seconds})
+	}
+	var settings []*engine.Setting
+	for _, factor := range a.Factors {
+		settings = append(settings, factor.Setting)
+	}
+	finding.Cost = newPareto(options, settings, finding.Unit)
+	return finding
 }
 
 // Sheet returns the charts as slides.
 func (f *Finding) Sheet() Sheet {
-	return Sheet{f.Suite, map[string]chart.Slide{
-		"tree":        {Figure: f.Chart, Title: f.Suite + ": what decides " + f.Unit},
-		"scores":      {Figure: f.Scores, Title: f.Suite + ": " + f.Unit + f.By, X: f.Unit},
-		"generations": {Figure: f.Generations, Title: f.Suite + ": generations" + f.By, X: "generations"},
-	}}
-}
-
-// Chosen lists the factors' values in a configuration, such as "population 150".
-func Chosen(a *study.Analysis, config engine.Settings) (values []string) {
-	for _, f := range a.Factors {
-		if value := config[f.Setting.Name]; value != "" {
-			values = append(values, f.Setting.Name+" "+value)
-		}
+	title := f.Suite + ": "
+	slides := map[string]chart.Slide{
+		"tree":        {Figure: f.Tree, Title: title + "what decides " + f.Unit},
+		"scores":      {Figure: f.Scores, Title: title + f.Unit + f.By, X: f.Unit},
+		"generations": {Figure: f.Generations, Title: title + "generations" + f.By, X: "generations"},
+		"cost":        {Figure: f.Cost.Plot, Title: title + f.Unit + " against time", X: "seconds a run", Y: f.Unit},
 	}
-	return values
+	if f.Heat != nil {
+		slides["heat"] = f.Heat.slide(title + "mean " + f.Unit)
+	}
+	return Sheet{f.Suite, slides}
 }
 
-// Share says how much a factor matters.
-func Share(f *study.Factor) string {
-	return fmt.Sprintf("%s explains %s of the variance", f.Setting.Name, theme.Percent(f.Share))
+// TreeLegend explains the marks that a tree has, if any.
+func TreeLegend(root *study.Node) string {
+	var doubtful func(n *study.Node) bool
+	doubtful = func(n *study.Node) bool {
+		return n.Factor != nil && (!n.Detected || doubtful(n.Left) || doubtful(n.Right))
+	}
+	if doubtful(root) {
+		return "?: luck could explain this split."
+	}
+	return ""
 }
 
-// Means is the paper's Figure 11 for any factor: a heading, then for each level the mean score
-// on each suite and on all, and the mean generations and time. A star marks the best overall.
+func hasWorse(f *study.Factor) bool { return f.Contenders() < len(f.Levels) }
+
+// Effect says how much a factor matters.
+func Effect(f *study.Factor) string {
+	if !f.Detected() {
+		return fmt.Sprintf("%s: no detectable difference (%s)", f.Setting.Name, pPhrase(f.P))
+	}
+	return fmt.Sprintf("%s explains %s of the variance (%s)", f.Setting.Name, theme.Percent(f.Share), pPhrase(f.P))
+}
+
+// Effects has a heading, and a line for each factor with its share of the variance and its p.
+func Effects(a *study.Analysis, width int) []string {
+	const barWidth = 12
+	style := func(f *study.Factor) theme.Style {
+		if f.Detected() {
+			return theme.Mean
+		}
+		return theme.Faint
+	}
+	return table([]column{
+		newColumn("setting", 0, a.Factors, func(f *study.Factor) string { return f.Setting.Name }),
+		newColumn("", 2, a.Factors, func(f *study.Factor) string { return chart.Meter(style(f), f.Share, barWidth) }),
+		newColumn("share", 0, a.Factors, func(f *study.Factor) string { return theme.Percent(f.Share) }),
+		newColumn("p", 0, a.Factors, func(f *study.Factor) string { return style(f).Paint(pValue(f.P)) }),
+	}, width)
+}
+
+// Means is the paper's Figure 11 for any factor: a heading, then for each level the mean score on each suite and
+// on all, and what a run spent. A star marks a level that is detectably better than every other. Where several
+// are, but do not differ among themselves, each has ≈.
 func Means(a *study.Analysis, factor *study.Factor, width int) []string {
 	best := 0.0
 	for _, f := range a.Findings {
 		best = max(best, f.Tree.Mean)
 	}
-	score := scoreFormat(best, 3)
+	format := formatFor(best, 3)
 	if len(a.Findings) > 6 { // there is no room for more
-		score = scoreFormat(best, 2)
+		format = formatFor(best, 2)
 	}
-	values := func(of func(level int) float64) (values []float64) {
-		for level := range factor.Levels {
-			values = append(values, of(level))
-		}
-		return values
-	}
-	overall := func(of func(study.Group) []float64) []float64 {
-		return values(func(level int) float64 { return a.Overall(factor, level, of) })
-	}
-	add := func(heading string, spare int, values []float64, write func(float64) string) column {
-		c := column{[]string{heading}, spare}
-		for _, v := range values {
-			if c.cells = append(c.cells, "-"); !math.IsNaN(v) {
-				c.cells[len(c.cells)-1] = write(v)
-			}
-		}
-		return c
+	levels := make([]int, len(factor.Levels))
+	for i := range levels {
+		levels[i] = i
 	}
 	columns := []column{{cells: append([]string{factor.Setting.Name}, factor.Levels...)}}
 	for i := 0; len(a.Findings) > 1 && i < len(a.Findings); i++ {
-		means := values(func(level int) float64 { return study.Mean(a.Findings[i].Groups[factor][level].Scores) })
-		columns = append(columns, add(theme.Name(a.Findings[i].Suite, 16), 0, means, score))
+		groups := a.Findings[i].Groups[factor]
+		columns = append(columns, newColumn(theme.Name(a.Findings[i].Suite, 16), 0, groups, func(g study.Group) string {
+			return format.score(study.Mean(g.Scores))
+		}))
 	}
-	means := overall(func(g study.Group) []float64 { return g.Scores })
-	top := slices.MaxFunc(means, cmp.Compare)
-	columns = append(columns,
-		add("mean "+strings.ToUpper(theme.Safe(a.Metric)), 0, means, func(v float64) string {
-			if v == top {
-				return theme.Best.Paint("★ " + score(v))
+	spent := func(heading string, spare int, of func(study.Group) []float64, write func(float64) string) column {
+		return newColumn(heading, spare, levels, func(level int) string { return write(a.Overall(factor, level, of)) })
+	}
+	return table(append(columns,
+		newColumn("mean "+unit(a.Metric), 0, levels, func(level int) string {
+			text := format.score(a.Score(factor, level).Mean)
+			switch {
+			case !hasWorse(factor) || factor.Worse[level]:
+				return text
+			case factor.Contenders() == 1:
+				return theme.Best.Paint("★ " + text)
 			}
-			return score(v)
+			return theme.Best.Paint("≈ " + text)
 		}),
-		add("gens", 1, overall(func(g study.Group) []float64 { return g.Generations }), short),
-		add("time", 1, overall(func(g study.Group) []float64 { return g.Seconds }), theme.Seconds))
-	return table(columns, width)
+		newColumn("95% CI", 1, levels, func(level int) string { return format.margin(a.Score(factor, level)) }),
+		spent("evals", 0, func(g study.Group) []float64 { return g.Evaluations }, short),
+		spent("gens", 3, func(g study.Group) []float64 { return g.Generations }, short),
+		spent("time", 2, func(g study.Group) []float64 { return g.Seconds }, seconds),
+	), width)
+}
+
+// Findings says in a few sentences which settings matter, and whether the runs had equal budgets.
+func Findings(a *study.Analysis) string {
+	var detected, others []string
+	tied := false
+	for _, f := range a.Factors {
+		if f.Detected() {
+			detected = append(detected, f.Setting.Name)
+		} else {
+			others = append(others, f.Setting.Name)
+		}
+		tied = tied || hasWorse(f) && f.Contenders() > 1
+	}
+	var sentences []string
+	if len(detected) > 0 {
+		sentences = append(sentences, "The score depends on "+strings.Join(detected, ", ")+".")
+	}
+	if len(others) > 0 {
+		sentences = append(sentences, "There is no detectable difference by "+strings.Join(others, ", ")+".")
+	}
+	if tied {
+		sentences = append(sentences, "≈ marks the values that are not detectably worse than the highest.")
+	}
+	return strings.TrimSpace(strings.Join(append(sentences, unequalBudgets(a.Spending())), " "))
 }
