@@ -3,8 +3,10 @@ package ui
 import (
 	"frontload/ui/view"
 	"frontload/ui/view/code"
+	"frontload/ui/view/compare"
 	"frontload/ui/view/search"
 	"frontload/ui/view/tests"
+	"frontload/ui/view/tune"
 	"frontload/ui/widget"
 	"frontload/ui/widget/steps"
 )
@@ -15,6 +17,8 @@ func newTabs() []*tab {
 		{key: "1", title: "Search", view: search.New(), steers: true},
 		{key: "2", title: "Tests", view: tests.New()},
 		{key: "3", title: "Inside", view: steps.New(), steers: true, inspects: true},
+		{key: "4", title: "Compare", view: compare.New()},
+		{key: "5", title: "Tune", view: tune.New()},
 		{key: "6", title: "Code", view: code.New()},
 	}
 }
