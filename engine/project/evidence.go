@@ -48,10 +48,12 @@ func (p *Project) Evidence(ctx context.Context, base string) (*Evidence, error) 
 }
 
 // Watch starts to watch the project for saves.
-func (p *Project) Watch() (*watch.Watcher, error) { return watch.New(p.Root, p.isSource) }
+func (p *Project) Watch() (*watch.Watcher, error) {
+	return watch.New(p.Root, func(file string) bool { return file == format.PinsFile || p.IsSource(file) })
+}
 
-// isSource reports whether a file, relative to Root, is one that the tests are known to depend on.
-func (p *Project) isSource(file string) bool {
+// IsSource reports whether a file, relative to Root, is one that the tests are known to depend on.
+func (p *Project) IsSource(file string) bool {
 	matches := func(pattern string) bool {
 		matched, _ := path.Match(pattern, path.Base(file)) // the patterns are well formed
 		return matched
@@ -59,5 +61,5 @@ func (p *Project) isSource(file string) bool {
 	if p.Suite != nil && p.Suite.Project.Files[file] != nil {
 		return true
 	}
-	return slices.ContainsFunc(slices.Concat(p.Kind.Sources, p.Kind.Markers, []string{format.PinsFile, format.SuiteFile}), matches)
+	return slices.ContainsFunc(p.Kind.Sources, matches) || slices.ContainsFunc(p.Kind.Markers, matches)
 }

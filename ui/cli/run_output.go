@@ -43,16 +43,17 @@ type runPrinter struct {
 	stdout, results, remarks io.Writer
 
 	planned *testrun.Planned
-	// done holds the tests of the early or ordered pass that have ended, and shown those whose failure is on the screen.
-	done, shown map[string]bool
-	fullPass    bool
+	// done holds the tests of the early or ordered pass that have ended, shown those whose failure
+	// is on the screen, and explained the parents of those.
+	done, shown, explained map[string]bool
+	fullPass               bool
 }
 
 func newRunPrinter(cmd *cobra.Command, flags *runFlags, p *project.Project, cancel context.CancelCauseFunc) *runPrinter {
 	printer := &runPrinter{
 		cmd: cmd, flags: flags, project: p, ticker: startTicker(cmd, "listing the tests"),
 		stdout: &cancellingWriter{cmd.OutOrStdout(), cancel}, remarks: &cancellingWriter{cmd.ErrOrStderr(), cancel},
-		done: map[string]bool{}, shown: map[string]bool{},
+		done: map[string]bool{}, shown: map[string]bool{}, explained: map[string]bool{},
 	}
 	printer.results = printer.stdout
 	if flags.json {
@@ -121,8 +122,10 @@ func (p *runPrinter) plan(planned testrun.Planned) {
 	} else if unreached := made.Unreached(); len(unreached) > 0 {
 		p.remark("changed, but no test is known to use: %s", listFew(unreached))
 	}
-	if len(made.Missing) > 0 && planned.Gone == 0 && p.project.Suite != nil {
-		p.remark("ignoring pins on %s that the project lacks: %s", theme.Plural(len(made.Missing), "test"), listFew(made.Missing))
+	if !planned.Narrowed && p.project.Suite != nil {
+		for _, note := range p.flags.pins.notes(made, p.project.SuitePath()) {
+			p.remark("%s", note)
+		}
 	}
 }
 
@@ -137,7 +140,7 @@ func (p *runPrinter) countReasons() []string {
 			parts = append(parts, fmt.Sprintf("%s: %s", reason, theme.Count(n)))
 		}
 	}
-	if p.planned.Gone > 0 {
+	if p.planned.Gone > 0 && !p.planned.Narrowed {
 		parts = append(parts, "collected but not here: "+theme.Count(p.planned.Gone))
 	}
 	return parts
@@ -182,8 +185,8 @@ func (p *runPrinter) end(e testrun.TestEnded) {
 	case p.silent():
 	case e.Status.Bad():
 		// A parent that fails only by its subtests has nothing to add.
-		redundant := p.shown[e.ID] && (e.Output == "" || e.Phase != testrun.OrderedPass)
-		p.shown[e.ID], p.shown[e.Parent] = true, true
+		redundant := p.shown[e.ID] || p.explained[e.ID] && e.Output == ""
+		p.shown[e.ID], p.explained[e.Parent] = true, true
 		if !p.fullPass && !redundant {
 			detail := fmt.Sprintf(" (%s in %s)", e.Status, theme.Seconds(e.Seconds))
 			p.print(p.results, failureLines(e.ID, detail, e.Output)...)

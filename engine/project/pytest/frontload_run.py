@@ -112,8 +112,9 @@ class Reporter:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "context"):  # a subtest, whose skip and time are not the test's
-            label = (report.head_line or "").partition(" ")[2]
-            self.send("ended", id=report.nodeid, subtest=label or "subtest", **describe([report]))
+            if report.failed or SETTINGS["subtests"]:
+                label = (report.head_line or "").partition(" ")[2] or "subtest"
+                self.send("ended", id=report.nodeid, subtest=label, **describe([report]))
             if not report.failed:
                 return
         for attempt in getattr(report, "frontload_attempts", []):
@@ -192,8 +193,8 @@ def forget_attempt(item: Any) -> None:
 class Server:
     """Runs the batches that frontload asks for.
 
-    A batch that must start afresh runs in a spare copy of this process, made before any test ran.
-    That saves starting pytest a second time to check a failure.
+    A batch that must start afresh is handed to a spare copy of this process, made before any test
+    ran, which runs it in a copy of itself. That saves starting pytest again to check a failure.
     """
 
     def __init__(self, reporter: Reporter) -> None:
@@ -201,7 +202,7 @@ class Server:
         self.requests = open_pipe(SETTINGS["requests"], "r")
         self.items: dict[str, list[pytest.Item]] = {}
         self.have_run: set[pytest.Item] = set()
-        self.spare: tuple[int, IO[str]] | None = None
+        self.spare: IO[str] | None = None
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_report_teststatus(self) -> Generator[None, Any, None]:
@@ -229,13 +230,12 @@ class Server:
         self.reporter.send("ready", ids=list(self.items), spare=self.spare is not None)
         for line in self.requests:
             request = json.loads(line)
-            if request["spare"]:
+            if request["spare"] and self.spare:
                 self.tear_down(session, None)
-                self.use_spare(line)
+                print(line, end="", file=self.spare, flush=True)
             else:
                 self.run_batch(session, request)
-            self.reporter.send("done")
-        self.use_spare("")
+                self.reporter.send("done")
         return True
 
     def run_batch(self, session: pytest.Session, request: dict[str, Any]) -> None:
@@ -261,28 +261,21 @@ class Server:
             return
         reading, writing = os.pipe()
         sys.stdout.flush()
-        pid = os.fork()
-        if pid:
+        if os.fork():
             os.close(reading)
-            self.spare = (pid, os.fdopen(writing, "w", encoding="utf-8"))
+            self.spare = os.fdopen(writing, "w", encoding="utf-8")
             return
         try:
             os.close(writing)
-            line = os.fdopen(reading, encoding="utf-8").readline()
-            if line:
-                self.run_batch(session, {**json.loads(line), "next": ""})
-                self.tear_down(session, None)
+            for line in os.fdopen(reading, encoding="utf-8"):
+                if not os.fork():
+                    self.run_batch(session, {**json.loads(line), "next": ""})
+                    self.tear_down(session, None)
+                    break
+                os.wait()
+                self.reporter.send("done")
         finally:
             os._exit(0)  # the session, and whatever runs at exit, is the first process's to end
-
-    def use_spare(self, request: str) -> None:
-        """Hand the spare its one request, or none, and wait for its end."""
-        if self.spare:
-            pid, pipe = self.spare
-            self.spare = None
-            with pipe:
-                pipe.write(request)
-            os.waitpid(pid, 0)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"frontload/engine/project/runner"
 )
@@ -33,7 +34,9 @@ type settings struct {
 	Shard   *runner.Shard `json:"shard"`
 	Retries int           `json:"retries"`
 	Reports bool          `json:"reports"`
-	// Spare asks for a copy of the process, in which one batch can start afresh.
+	// Subtests asks to be told of those that pass too.
+	Subtests bool `json:"subtests"`
+	// Spare asks for a copy of the process, in which a batch can start afresh.
 	Spare      bool    `json:"spare"`
 	PythonPath *string `json:"python_path"`
 }
@@ -123,6 +126,8 @@ type relay struct {
 	observer runner.Observer
 	// running lists the tests that have started and not ended.
 	running []string
+	// since is when the latest of them started.
+	since time.Time
 	// failed says that a test has.
 	failed bool
 }
@@ -130,7 +135,7 @@ type relay struct {
 func (r *relay) take(m message) {
 	switch m.Event {
 	case "started":
-		r.running = append(r.running, m.ID)
+		r.running, r.since = append(r.running, m.ID), time.Now()
 		r.observer.Started(m.ID)
 	case "broken":
 		r.observer.UnitEnded(runner.UnitResult{Unit: m.ID, Output: m.Output})
@@ -161,7 +166,7 @@ func (r *relay) died(printed string, err error) bool {
 	}
 	for _, id := range r.running {
 		result := newResult(id, status)
-		result.Output = runner.Explain(printed, err).Error()
+		result.Seconds, result.Output = time.Since(r.since).Seconds(), runner.Explain(printed, err).Error()
 		r.observer.Ended(result)
 	}
 	blamed := len(r.running) > 0

@@ -141,7 +141,7 @@ func (r *Runner) RunAll(ctx context.Context, pass runner.FullPass, observer runn
 	}
 	cmd := r.command(added...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = pass.Stdin, pass.Stdout, pass.Stderr
-	mark, err := r.install(cmd, settings{Replies: runner.Inherit(cmd, childReplies), Retries: pass.Retries, Reports: true})
+	mark, err := r.install(cmd, settings{Replies: runner.Inherit(cmd, childReplies), Retries: pass.Retries, Reports: true, Subtests: pass.EveryResult})
 	var process *runner.Process
 	if err == nil {
 		process, err = runner.Start(cmd)

@@ -17,7 +17,7 @@ type server struct {
 	messages chan message
 	rest     string
 
-	// used says that it has run a test, and spare that it has an unused copy of itself.
+	// used says that it has run a test, and spare that it has a copy of itself from before that.
 	used, spare bool
 	// failed says that one of its tests has, which explains a bad exit status.
 	failed bool
@@ -49,7 +49,7 @@ func (r *Runner) startServer() (*server, error) {
 	cmd.Stdout, cmd.Stderr = childOutput, childOutput
 	mark, err := r.install(cmd, settings{
 		Replies: runner.Inherit(cmd, childOutput), Requests: runner.Inherit(cmd, childRequests),
-		Only: r.only, Reports: r.Reports && r.started == 0, Spare: r.WillCheck && !r.Reports,
+		Only: r.only, Subtests: r.NoFullPass, Reports: r.Reports && r.started == 0, Spare: r.WillCheck && !r.Reports,
 	})
 	s := &server{requests: requests, messages: make(chan message)}
 	if err == nil {
@@ -127,7 +127,7 @@ func (s *server) run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	if batch.Next != nil {
 		ask.Next = batch.Next.ID
 	}
-	s.used, s.spare = true, s.spare && !ask.Spare
+	s.used = true
 	_ = json.NewEncoder(s.requests).Encode(ask) // await tells of a dead process
 
 	tests := &relay{observer: observer}

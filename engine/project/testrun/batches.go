@@ -181,8 +181,8 @@ func (q *queue) dropUnit(unit string) {
 type failure struct {
 	*runner.Test
 	status runner.Status
-	// after lists the tests that had run in its process before it.
-	after []*runner.Test
+	// after lists the tests that had run in its process before it, and batch those that it was started with.
+	after, batch []*runner.Test
 }
 
 // runBatch runs a batch, and records its results. The error is a failure outside any test.
@@ -197,7 +197,7 @@ func (r *run) runBatch(ctx context.Context, phase Phase, batch runner.Batch) (fa
 		record(result)
 		for _, test := range r.testsOf(result, batch.Tests) {
 			if result.Status.Bad() && !slices.ContainsFunc(failures, func(f failure) bool { return f.Test == test }) {
-				failures = append(failures, failure{test, result.Status, slices.Clip(r.inProcess)})
+				failures = append(failures, failure{test, result.Status, slices.Clip(r.inProcess), batch.Tests})
 			}
 			if test.ID == result.ID {
 				r.inProcess = append(r.inProcess, test)

@@ -20,41 +20,76 @@ const (
 	passes
 )
 
-// quickCheck is the seconds of tests that are simply run again, to be sure of a failure.
-const quickCheck = 0.2
+const (
+	// quickCheck is the seconds of tests that are simply run again, to be sure of a failure.
+	quickCheck = 0.15
+	// sampleSeconds is how much of a slower prefix is run in its place.
+	sampleSeconds = 0.02
+)
 
 // confirm decides whether a failure is real, without running anything slow a second time.
 //
-// The sure way is to run the test after those that precede it in the original order, and that is
-// done if it is quick. Otherwise the failure is taken for real only if the test is trustworthy, and
-// has failed with no company that the original order would not give it.
+// The sure way is to run the test after all those that precede it in the original order, and that is
+// done if it is quick. Otherwise only the failure of a trustworthy test is taken for real, and only if
+// no company that it has had can be the cause, and no quick predecessor is the cure.
 func (r *run) confirm(ctx context.Context, f failure) verdict {
 	if f.status == runner.Hung || r.Retries > 0 {
 		return undecided
 	}
 	prefix, exact := r.prefix(f.Test)
-	if exact && !f.Parallel && slices.Equal(f.after, prefix[:len(prefix)-1]) {
-		return fails
-	}
-	if exact && r.checkSeconds(prefix) <= quickCheck {
-		return r.runAgain(ctx, Check, f.Test, prefix)
-	}
-	if !r.trustworthy(f.Test) {
-		return undecided
-	}
-	inUnit := slices.DeleteFunc(slices.Clone(prefix), func(test *runner.Test) bool { return test.Unit != f.Unit })
 	alone := []*runner.Test{f.Test}
 	switch {
-	case r.checkSeconds(inUnit) <= quickCheck:
-		return r.runAgain(ctx, Check, f.Test, inUnit)
-	case len(f.after) == 0:
+	case exact && r.ranAfterPrefix(f, prefix):
 		return fails
-	case r.checkSeconds(alone) <= quickCheck:
-		return r.runAgain(ctx, Check, f.Test, alone)
-	case !slices.ContainsFunc(f.after, func(test *runner.Test) bool { return !r.precedes(test, f.Test) }):
+	case exact && r.checkSeconds(prefix) <= quickCheck:
+		return r.runAgain(ctx, Check, f.Test, prefix)
+	case !r.trustworthy(f.Test):
+		return undecided
+	case r.checkSeconds(alone) > quickCheck:
+		if slices.ContainsFunc(f.after, func(test *runner.Test) bool { return !r.precedes(test, f.Test) }) {
+			return undecided
+		}
 		return fails
 	}
-	return undecided
+	verdict := fails
+	if len(f.after) > 0 {
+		verdict = r.runAgain(ctx, Check, f.Test, alone)
+	}
+	sample := r.quickPredecessors(f.Test)
+	if verdict == fails && len(sample) > 0 {
+		verdict = r.runAgain(ctx, Check, f.Test, append(sample, f.Test))
+	}
+	return verdict
+}
+
+// ranAfterPrefix reports whether a test failed in just the company that the full pass gives it.
+func (r *run) ranAfterPrefix(f failure, prefix []*runner.Test) bool {
+	if f.Parallel {
+		return len(f.batch) == len(prefix)
+	}
+	return slices.Equal(f.after, prefix[:len(prefix)-1])
+}
+
+// quickPredecessors returns those of the tests that precede one in its unit which are quick to run,
+// the nearest by preference. Where collect has not seen each test pass alone, it takes more of them.
+func (r *run) quickPredecessors(test *runner.Test) (sample []*runner.Test) {
+	left := sampleSeconds
+	if !r.habits.ProcessPerBatch {
+		left = quickCheck / 2
+	}
+	unit := r.inUnit[test.Unit]
+	for _, other := range slices.Backward(unit[:slices.Index(unit, test)]) {
+		if r.mayRunEarly(other) && r.seconds(other) <= left && len(sample) < largestBatch {
+			sample = append(sample, other)
+			left -= r.seconds(other)
+		}
+	}
+	slices.Reverse(sample)
+	return sample
+}
+
+func (r *run) mayRunEarly(test *runner.Test) bool {
+	return !r.plan.Pinned.Closes(r.index[test.ID]) && !r.collected().Traits[test.ID].Has(model.FailsRepeated)
 }
 
 // prefix returns the tests that the full pass runs in a test's process, up to and including it.
@@ -77,7 +112,7 @@ func (r *run) prefix(test *runner.Test) (tests []*runner.Test, exact bool) {
 // them may not run ahead of the full pass.
 func (r *run) checkSeconds(tests []*runner.Test) float64 {
 	for _, test := range tests {
-		if r.plan.Pinned.Closes(r.index[test.ID]) || r.collected().Traits[test.ID].Has(model.FailsRepeated) {
+		if !r.mayRunEarly(test) {
 			return math.Inf(1)
 		}
 	}
@@ -87,8 +122,8 @@ func (r *run) checkSeconds(tests []*runner.Test) float64 {
 	return r.seconds(tests...)
 }
 
-// trustworthy reports whether a test's failure speaks for itself: it failed the last verdict too, or
-// it is the very test that collect saw pass out of its place, and it runs code that has changed since.
+// trustworthy reports whether a test's failure speaks for itself: a run has failed it on this very
+// code, or it is the same test that collect saw pass out of its place, and it runs code that has changed since.
 func (r *run) trustworthy(test *runner.Test) bool {
 	reason, collected := r.reason(test), r.collected()
 	if r.evidence.Past.Tests[test.ID].FlakeRate > 0 {
@@ -96,7 +131,8 @@ func (r *run) trustworthy(test *runner.Test) bool {
 	}
 	sound := !collected.Traits[test.ID].Has(^model.Stale) && len(collected.BrokenBy[test.ID]) == 0
 	unedited := reason&(plan.NewTest|plan.Edited) == 0
-	return reason&plan.FailedLastTime != 0 || sound && unedited && reason&(plan.CoversChange|plan.UsesChangedFile) != 0
+	failedHere := r.evidence.Past.FailedUnder[test.ID] == r.conditions
+	return failedHere || sound && unedited && reason&(plan.CoversChange|plan.UsesChangedFile) != 0
 }
 
 // runAgain runs some tests in a fresh process, to see how one of them ends there.
@@ -127,13 +163,13 @@ func (r *run) mainPhase() Phase {
 	return OrderedPass
 }
 
-// withCheapPrefix puts a slow test that is not trustworthy behind the tests that precede it, if they
-// cost little beside it. Should it fail, that is then known to be real without a second run.
+// withCheapPrefix puts a slow test behind the tests that precede it, if they cost little beside it.
+// Should it fail, that is then known to be real without a second run.
 func (r *run) withCheapPrefix(tests []*runner.Test) []*runner.Test {
-	const cheapShare = 0.25
+	const cheapShare = 0.05
 	test := tests[0]
 	slow := r.checkSeconds(tests) > quickCheck
-	if !r.FailFast || !r.habits.ProcessPerBatch || len(tests) > 1 || !slow || r.trustworthy(test) {
+	if !r.FailFast || !r.habits.ProcessPerBatch || len(tests) > 1 || !slow {
 		return tests
 	}
 	prefix, _ := r.prefix(test)

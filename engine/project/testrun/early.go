@@ -69,7 +69,7 @@ func (r *run) changedUnits() map[string]bool {
 		}
 	}
 	unexplained := slices.ContainsFunc(r.plan.Unreached(), func(file string) bool {
-		return slices.Contains(r.evidence.Changes.SincePass, file)
+		return r.project.IsSource(file) && slices.Contains(r.evidence.Changes.SincePass, file)
 	})
 	if !past.Passes[r.conditions.Command].Latest || len(units) == 0 && unexplained {
 		return nil

@@ -34,8 +34,10 @@ type Planned struct {
 	// FullPass says that the project's own runner follows, and FullSeconds how long it is expected to take.
 	FullPass    bool
 	FullSeconds float64
-	// Gone counts the collected tests that no longer exist.
-	Gone int
+	// Gone counts the collected tests that are not in the run. Narrowed says that it is of only some
+	// folders or of one shard, so that they may well exist.
+	Gone     int
+	Narrowed bool
 	// MachineOutput says that the user's flags have a program read Options.Stdout, as go test -json does.
 	MachineOutput bool
 }

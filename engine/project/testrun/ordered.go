@@ -87,7 +87,7 @@ func (r *run) settle(ctx context.Context, f failure) {
 	}
 	prefix, _ := r.prefix(f.Test)
 	cheap := r.checkSeconds(prefix) <= quickCheck
-	if slices.Equal(f.after, prefix[:len(prefix)-1]) || !cheap && r.trustworthy(f.Test) {
+	if r.ranAfterPrefix(f, prefix) || !cheap && r.trustworthy(f.Test) {
 		return
 	}
 	failed := *r.byID[r.failedID(f)]

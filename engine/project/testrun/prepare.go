@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"frontload/engine/project/changes"
 	"frontload/engine/project/history"
 	"frontload/engine/project/runner"
 	"frontload/model"
@@ -51,8 +52,8 @@ func (r *run) prepare(ctx context.Context, scratch string) (err error) {
 		r.evidence.Evidence = r.evidence.WithReports(r.Reports)
 	}
 	r.conditions = history.Conditions{
-		Command: digest(config.Dir, config.Targets, config.Flags, r.Shard, r.Shards, r.Pins),
-		Sources: digest(r.evidence.Changes.Now),
+		Command: digest(config.Dir, config.Targets, config.Flags, r.Shard, r.Shards, r.Pins, r.hasFullPass()),
+		Sources: digest(r.sources()),
 	}
 
 	switch {
@@ -89,6 +90,20 @@ func (r *run) config(scratch string) runner.Config {
 		}
 	}
 	return config
+}
+
+// sources returns the project's files, but for those that are no code and that no test is known to
+// use. Tests and runners write such files, and that is no reason to doubt a pass.
+func (r *run) sources() changes.Snapshot {
+	files := maps.Clone(r.evidence.Changes.Now)
+	used := map[string]bool{}
+	for _, change := range r.evidence.Files {
+		used[change.File] = used[change.File] || len(change.Tests) > 0
+	}
+	maps.DeleteFunc(files, func(file string, hashes []byte) bool {
+		return hashes == nil || !used[file] && !r.project.IsSource(file)
+	})
+	return files
 }
 
 func digest(values ...any) string {
@@ -183,6 +198,7 @@ func (r *run) sendPlan() {
 	r.handle(Planned{
 		Plan: r.plan, Order: r.order, Chosen: r.chosen, Excluded: r.excluded,
 		FullPass: r.hasFullPass(), FullSeconds: r.fullSeconds, Gone: r.gone,
+		Narrowed:      len(r.Targets) > 0 || r.Shards > 0 || r.project.Dir != r.project.Root,
 		MachineOutput: r.habits.MachineOutput,
 	})
 }
