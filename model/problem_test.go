@@ -36,7 +36,8 @@ func TestFigure4(t *testing.T) {
 	for order := range model.Permutations(4) {
 		ce := int(math.Round(1000 * (1 - p.Loss(order))))
 		count[ce]++
-		if worst = min(worst, ce); ce <= 520 {
+		worst = min(worst, ce)
+		if ce <= 520 {
 			low++
 		}
 	}
@@ -49,7 +50,8 @@ func TestScoreEqualsEquation3(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 40)
 		order := rapid.Permutation(model.Identity(len(s.Tests))).Draw(t, "order")
-		if got, want := 1-s.CE().Loss(order), modeltest.CE(s, order); math.Abs(got-want) > 1e-12 {
+		got, want := 1-s.CE().Loss(order), modeltest.CE(s, order)
+		if math.Abs(got-want) > 1e-12 {
 			t.Fatalf("CE = %v, want %v", got, want)
 		}
 	})
@@ -70,7 +72,8 @@ func TestScoreWithHeavyClasses(t *testing.T) {
 	}
 	s := modeltest.New(seconds, covers...)
 	p := s.CE()
-	if got, want := 1-p.Loss(model.Identity(60)), modeltest.CE(s, model.Identity(60)); math.Abs(got-want) > 1e-12 {
+	got, want := 1-p.Loss(model.Identity(60)), modeltest.CE(s, model.Identity(60))
+	if math.Abs(got-want) > 1e-12 {
 		t.Errorf("CE = %v, want %v", got, want)
 	}
 	if len(p.Sizes) > 900 {

@@ -122,7 +122,8 @@ func (p *Problem) Settled() *Problem {
 	before := p.NewSet()
 	elapsed := 0.0
 	for t := range int32(p.Tests()) {
-		if position, _ := p.Constraints.Position(t); position < p.Tests()-len(closing) {
+		position, _ := p.Constraints.Position(t)
+		if position < p.Tests()-len(closing) {
 			p.Add(before, t)
 			elapsed += p.Cost[t]
 		}

@@ -16,11 +16,13 @@ func TestRiskWorkedExample(t *testing.T) {
 	s := modeltest.New([]float64{1, 3}, []int{1}, []int{1, 2})
 	p := model.NewRisk(s.Coverage(), s.Costs(), model.Weighting{Requirements: []float64{6, 2}, Own: []float64{0, 1}})
 	order := model.Identity(2)
-	if got := p.Cleared(order); !slices.Equal(got, []float64{0.5, 1}) {
+	got := p.Cleared(order)
+	if !slices.Equal(got, []float64{0.5, 1}) {
 		t.Errorf("cleared %v, want a half and then all", got)
 	}
-	if got := 1 - p.Loss(order); got != 0.375 {
-		t.Errorf("score %v, want a half for three seconds of four", got)
+	score := 1 - p.Loss(order)
+	if score != 0.375 {
+		t.Errorf("score %v, want a half for three seconds of four", score)
 	}
 }
 
@@ -66,7 +68,8 @@ func TestSettledScoresTheSameUnderPins(t *testing.T) {
 		s := modeltest.Suite(t, 12)
 		p := modeltest.Problem(t, s).Pinned(modeltest.Pinned(t, s, modeltest.Pins(t, s)).Constraints)
 		order := p.Constraints.Repaired(rapid.Permutation(model.Identity(len(s.Tests))).Draw(t, "order"))
-		if got, want := p.Settled().Loss(order), p.Loss(order); math.Abs(got-want) > 1e-12 {
+		got, want := p.Settled().Loss(order), p.Loss(order)
+		if math.Abs(got-want) > 1e-12 {
 			t.Fatalf("settled loss %v, want %v", got, want)
 		}
 	})
@@ -75,7 +78,8 @@ func TestSettledScoresTheSameUnderPins(t *testing.T) {
 func TestWithNoWeightAtAllQuickTestsAreBest(t *testing.T) {
 	s := modeltest.New([]float64{3, 1}, nil, nil)
 	for _, p := range []*model.Problem{s.CE(), model.NewRisk(s.Coverage(), s.Costs(), model.Weighting{})} {
-		if got := p.Loss(model.Order{1, 0}); got != 0.625 {
+		got := p.Loss(model.Order{1, 0})
+		if got != 0.625 {
 			t.Errorf("loss %v, want 0.625", got)
 		}
 	}

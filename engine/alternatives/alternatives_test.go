@@ -58,12 +58,14 @@ func TestHeadsUseOtherTestsWhereThatIsFree(t *testing.T) {
 	orders := Find(t.Context(), p, greedy.Tail(p, greedy.ByRatio(p)), 3, 0, 1)
 	for i, a := range orders {
 		for _, b := range orders[:i] {
-			if d := Compare(p, a, b); d.Newcomers < 16 {
+			d := Compare(p, a, b)
+			if d.Newcomers < 16 {
 				t.Errorf("%v and %v differ by only %+v", a, b, d)
 			}
 		}
 	}
-	if again := Find(t.Context(), p, orders[0], 3, 0, 1); len(orders) != 3 || !slices.EqualFunc(orders, again, slices.Equal) {
+	again := Find(t.Context(), p, orders[0], 3, 0, 1)
+	if len(orders) != 3 || !slices.EqualFunc(orders, again, slices.Equal) {
 		t.Errorf("the same seed gave %v, then %v", orders, again)
 	}
 }
@@ -71,7 +73,8 @@ func TestHeadsUseOtherTestsWhereThatIsFree(t *testing.T) {
 func TestCancelledGivesTheBestAlone(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if p := twins(); len(Find(ctx, p, greedy.ByRatio(p), 5, 0.1, 1)) != 1 {
+	p := twins()
+	if len(Find(ctx, p, greedy.ByRatio(p), 5, 0.1, 1)) != 1 {
 		t.Error("it went on")
 	}
 }
@@ -84,7 +87,8 @@ func TestCompare(t *testing.T) {
 		{Head: 1. / 3, Overall: 0.25}:       {1, 0, 2, 3},
 		{Head: 1, Overall: 1, Newcomers: 2}: {3, 2, 1, 0},
 	} {
-		if got := Compare(p, model.Identity(4), order); got != want {
+		got := Compare(p, model.Identity(4), order)
+		if got != want {
 			t.Errorf("%v: got %+v, want %+v", order, got, want)
 		}
 	}
@@ -92,7 +96,8 @@ func TestCompare(t *testing.T) {
 
 // BenchmarkFind reports the mean difference between two of five orders within 1% of greedy's loss.
 func BenchmarkFind(b *testing.B) {
-	for _, file := range []string{"gelations/JDCoverage.dat", "fast/grep-branch.txt", "go/JsonCoverage.dat", "go/MultiACoverage.dat"} {
+	files := []string{"gelations/JDCoverage.dat", "fast/grep-branch.txt", "go/JsonCoverage.dat", "go/MultiACoverage.dat"}
+	for _, file := range files {
 		b.Run(file, func(b *testing.B) {
 			s, _, err := format.Load(b.Context(), modeltest.Data(b, file), format.Options{})
 			if err != nil {

@@ -13,8 +13,9 @@ import (
 
 // Method is the default without a screen.
 var Method = &engine.Method{
-	Name: "auto", Title: "Automatic", Meaning: "finds the best order it can, and proves how close to the best possible it is",
-	Finish: greedy.Tail,
+	Name: "auto", Title: "Automatic",
+	Meaning: "finds the best order it can, and proves how close to the best possible it is",
+	Finish:  greedy.Tail,
 	New: func(ctx context.Context, p *model.Problem, s engine.Settings) (engine.Algorithm, error) {
 		if p.Risk {
 			return NewRiskSolver(p, s, riskBudget), nil

@@ -26,7 +26,8 @@ func solve(tb testing.TB, p *model.Problem, settings engine.Settings) *engine.Se
 func TestIsNotFooledAsGreedyIs(t *testing.T) {
 	suite := modeltest.New([]float64{1, 1, 2.45, 1}, []int{1}, []int{2}, []int{1, 2, 3}, []int{3})
 	s := solve(t, suite.CE(), nil)
-	if got := s.Progress(); s.Stop != engine.StopOptimal || got.Floor != got.Loss || got.Loss != modeltest.BestLoss(suite, model.Pins{}) {
+	got := s.Progress()
+	if s.Stop != engine.StopOptimal || got.Floor != got.Loss || got.Loss != modeltest.BestLoss(suite, model.Pins{}) {
 		t.Errorf("stopped as %q with loss %v and floor %v", s.Stop, got.Loss, got.Floor)
 	}
 }
@@ -69,7 +70,8 @@ func TestProvesThePapersSuites(t *testing.T) {
 			continue
 		}
 		s := solve(t, r.problem(t), nil)
-		if share := s.Progress().Loss / r.loss; s.Stop != engine.StopOptimal || share < 1-1e-9 || share > 1+1e-9 {
+		share := s.Progress().Loss / r.loss
+		if s.Stop != engine.StopOptimal || share < 1-1e-9 || share > 1+1e-9 {
 			t.Errorf("%s: stopped as %q with loss %v, want %v", r.file, s.Stop, s.Progress().Loss, r.loss)
 		}
 	}

@@ -127,7 +127,8 @@ func (s *solver) exchange() {
 	evaluations := s.improver.Evaluations() + proven.Evaluations
 	s.Evaluations += evaluations - s.reported
 	s.reported = evaluations
-	if _, loss := s.improver.Best(); s.Loss < loss {
+	_, loss := s.improver.Best()
+	if s.Loss < loss {
 		s.improver.Adopt(s.Best)
 	}
 	s.pinned.Offer(s.Best, s.Loss)

@@ -115,7 +115,8 @@ func TestAdoptWakesASpentSearch(t *testing.T) {
 	finish(t, s)
 	search := &engine.Search{Method: Method, Problem: p, Algorithm: s}
 	search.Adopt(good.Best)
-	if _, loss := s.improver.Best(); search.Stop != "" || loss != good.Loss || s.pinned.Best().Loss != good.Loss {
+	_, loss := s.improver.Best()
+	if search.Stop != "" || loss != good.Loss || s.pinned.Best().Loss != good.Loss {
 		t.Errorf("stop %q, and losses %v and %v, want %v", search.Stop, loss, s.pinned.Best().Loss, good.Loss)
 	}
 }
@@ -131,8 +132,10 @@ func TestTimeLimitReplacesTheBudget(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := s.Report(); got.Stop != "" || got.Loss >= first.Loss || got.Floor <= first.Floor {
-		t.Errorf("stop %q; loss went from %v to %v, and floor from %v to %v", got.Stop, first.Loss, got.Loss, first.Floor, got.Floor)
+	got := s.Report()
+	if got.Stop != "" || got.Loss >= first.Loss || got.Floor <= first.Floor {
+		t.Errorf("stop %q; loss went from %v to %v, and floor from %v to %v",
+			got.Stop, first.Loss, got.Loss, first.Floor, got.Floor)
 	}
 }
 
@@ -144,7 +147,8 @@ func TestOrderIsWhatTheMethodHandsOutUnderRiskForAnySeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := solve(t, p, engine.Settings{engine.Seed.Name: "7"})
-	if got := s.Progress(); !slices.Equal(quick, s.Order()) || !got.Bounded || got.Floor < 0.9*got.Loss {
+	got := s.Progress()
+	if !slices.Equal(quick, s.Order()) || !got.Bounded || got.Floor < 0.9*got.Loss {
 		t.Errorf("loss %v and floor %v, but the quick order has %v", got.Loss, got.Floor, p.Loss(quick))
 	}
 }

@@ -26,7 +26,8 @@ func TestEveryPickIsOnTheRestrictedList(t *testing.T) {
 		for i, test := range order {
 			values := make([]float64, len(order)-i)
 			for j, u := range order[i:] {
-				if gain := p.Gain(set, u); gain > 0 {
+				gain := p.Gain(set, u)
+				if gain > 0 {
 					values[j] = gain / p.Cost[u]
 				}
 			}
@@ -79,13 +80,15 @@ func TestReactiveLearnsToBeGreedyWhereThatPays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if g := s.Algorithm.(*search); g.Gauges()[0].Fill < 0.9 || g.choices[0].orders < 150 || !slices.Equal(g.Best[:5], model.Identity(5)) {
+	g := s.Algorithm.(*search)
+	if g.Gauges()[0].Fill < 0.9 || g.choices[0].orders < 150 || !slices.Equal(g.Best[:5], model.Identity(5)) {
 		t.Errorf("ended with %v and %v", g.choices, g.Best)
 	}
 }
 
 func TestAlphasHaveOneSpelling(t *testing.T) {
-	for text, want := range map[string]string{"1, .50 0,0.5": "0,0.5,1", "1e-2,0": "0,0.01", "": "", "0,2": "", "a": "", "NaN": ""} {
+	spellings := map[string]string{"1, .50 0,0.5": "0,0.5,1", "1e-2,0": "0,0.01", "": "", "0,2": "", "a": "", "NaN": ""}
+	for text, want := range spellings {
 		if got, err := Alphas.Parse(text); got != want || (err == nil) != (want != "") {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}

@@ -13,11 +13,14 @@ type candidate struct {
 	test        int32
 }
 
-// newCandidate rounds away the ratio's last digits, so that 3 in 0.003 s ties with 1 in 0.001 s.
 func newCandidate(test int32, gain, cost float64) candidate {
+	return candidate{rounded(gain / cost), rounded(gain), test}
+}
+
+// rounded drops a number's last digits, so that 3 in 0.003 s ties with 1 in 0.001 s.
+func rounded(v float64) float64 {
 	const dropped = 1 << 16
-	ratio := math.Float64frombits((math.Float64bits(gain/cost) + dropped/2) &^ (dropped - 1))
-	return candidate{ratio, gain, test}
+	return math.Float64frombits((math.Float64bits(v) + dropped/2) &^ (dropped - 1))
 }
 
 // beats breaks a tie in favour of the greater gain, and then of the earlier test.

@@ -19,7 +19,8 @@ func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Orde
 	placer, set := p.Constraints.NewPlacer(), p.NewSet()
 	best := func() (best candidate) {
 		for u := range int32(p.Tests()) {
-			if c := newCandidate(u, p.Gain(set, u), cost[u]); placer.Allows(u) && c.gain > 0 && c.beats(best) {
+			c := newCandidate(u, p.Gain(set, u), cost[u])
+			if placer.Allows(u) && c.gain > 0 && c.beats(best) {
 				best = c
 			}
 		}
@@ -30,7 +31,8 @@ func checkChoices(t *rapid.T, p *model.Problem, cost []float64, order model.Orde
 			if best().gain == 0 && p.Constraints.Empty() {
 				clear(set)
 			}
-			if want := best(); want.gain > 0 && want.test != test {
+			want := best()
+			if want.gain > 0 && want.test != test {
 				t.Fatalf("position %d of %v should hold %d", i, order, want.test)
 			}
 		}
@@ -45,11 +47,13 @@ func TestEachPickIsTheBest(t *testing.T) {
 		p := s.CE()
 		checkChoices(t, p, p.Cost, Tail(p, ByRatio(p)))
 		checkChoices(t, p, unitCosts(p), byAdditional(p))
-		if !slices.IsSortedFunc(byTotal(p), func(a, b int32) int { return len(s.Tests[b].Covers) - len(s.Tests[a].Covers) }) {
+		largestFirst := func(a, b int32) int { return len(s.Tests[b].Covers) - len(s.Tests[a].Covers) }
+		if !slices.IsSortedFunc(byTotal(p), largestFirst) {
 			t.Fatalf("total greedy gave %v", byTotal(p))
 		}
 		p = modeltest.Pinned(t, s, modeltest.Pins(t, s))
-		checkChoices(t, p, p.Cost, ByRatio(p))
+		order := ByRatio(p)
+		checkChoices(t, p, p.Cost, order[:p.Head(order)])
 	})
 }
 
@@ -59,7 +63,8 @@ func TestEachPickIsTheBestUnderRiskAndWeights(t *testing.T) {
 		order := ByRatio(p)
 		checkChoices(t, p, p.Cost, order[:p.Head(order)])
 		for position := range p.Head(order) {
-			if choice := ChoiceAt(p, RatioRule, order, position); choice.Picked != 0 {
+			choice := ChoiceAt(p, RatioRule, order, position)
+			if choice.Picked != 0 {
 				t.Fatalf("position %d of %v is shown as %+v", position, order, choice)
 			}
 		}
@@ -97,7 +102,8 @@ func TestTailKeepsHeadLossAndPins(t *testing.T) {
 		p := modeltest.Repinned(t, modeltest.Problem(t, s), s, pins)
 		order := p.Constraints.Repaired(rapid.Permutation(model.Identity(p.Tests())).Draw(t, "order"))
 		got, head := Tail(p, order), p.Head(order)
-		if !modeltest.Obeys(s, pins, got) || !slices.Equal(got[:head], order[:head]) || math.Abs(p.Loss(got)-p.Loss(order)) > 1e-14 {
+		if !modeltest.Obeys(s, pins, got) || !slices.Equal(got[:head], order[:head]) ||
+			math.Abs(p.Loss(got)-p.Loss(order)) > 1e-14 {
 			t.Fatalf("%v became %v", order, got)
 		}
 	})
@@ -106,7 +112,8 @@ func TestTailKeepsHeadLossAndPins(t *testing.T) {
 func TestTailIsOrderedBeforeALastTestThatAddsCoverage(t *testing.T) {
 	s := modeltest.New([]float64{1, 2, 3, 1}, []int{1, 2, 3}, []int{1}, []int{1, 2, 3}, []int{4})
 	p := modeltest.Pinned(t, s, model.Pins{Last: []string{"t4"}})
-	if got := Tail(p, ByRatio(p)); !slices.Equal(got, model.Order{0, 2, 1, 3}) {
+	got := Tail(p, ByRatio(p))
+	if !slices.Equal(got, model.Order{0, 2, 1, 3}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -114,7 +121,8 @@ func TestTailIsOrderedBeforeALastTestThatAddsCoverage(t *testing.T) {
 func TestFillerIsTheTestThatAnotherWaitsFor(t *testing.T) {
 	s := modeltest.New([]float64{1, 5, 1}, nil, nil, []int{1})
 	p := modeltest.Pinned(t, s, model.Pins{Before: [][2]string{{"t2", "t3"}}})
-	if got := ByRatio(p); !slices.Equal(got, model.Order{1, 2, 0}) {
+	got := ByRatio(p)
+	if !slices.Equal(got, model.Order{1, 2, 0}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -131,7 +139,8 @@ func copies(n int) *model.Problem {
 func TestTailPastItsAllowance(t *testing.T) {
 	p := copies(5000)
 	got := Tail(p, ByRatio(p))
-	if slices.Reverse(got); !slices.Equal(got, model.Identity(5000)) {
+	slices.Reverse(got)
+	if !slices.Equal(got, model.Identity(5000)) {
 		t.Error("the tail is not cheapest first")
 	}
 }

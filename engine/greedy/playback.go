@@ -66,7 +66,10 @@ func (b *playback) Gauges() []engine.Gauge {
 	}
 	picks, head := b.picks, len(b.cleared)
 	return []engine.Gauge{
-		{Label: "picks", Text: fmt.Sprintf("%d of %d", picks, head), Value: float64(picks), Fill: float64(picks) / float64(head)},
+		{
+			Label: "picks", Text: fmt.Sprintf("%d of %d", picks, head),
+			Value: float64(picks), Fill: float64(picks) / float64(head),
+		},
 		share(gained, b.covered()),
 		share("suite run", b.spent/b.problem.Total),
 	}

@@ -34,7 +34,8 @@ func (r *prerequisites) of(test int32, costs []float64) (next int32, gain, cost 
 			if b.Placed(t) || slices.Contains(r.found, t) {
 				continue
 			}
-			if _, fixed := b.Position(t); fixed || len(r.found) > most {
+			_, fixed := b.Position(t)
+			if fixed || len(r.found) > most {
 				return 0, 0, 0, false
 			}
 			r.found = append(r.found, t)

@@ -28,7 +28,8 @@ func TestImproverFindsTheOptimumOfSmallSuites(t *testing.T) {
 			im := NewImprover(p, greedy.ByRatio(p), 1)
 			runFor(t.Context(), im, 2e6)
 			order, loss := im.Best()
-			if best := modeltest.BestLoss(s, pins); !modeltest.Obeys(s, pins, order) || loss != p.Loss(order) || engine.Better(best, loss) {
+			best := modeltest.BestLoss(s, pins)
+			if !modeltest.Obeys(s, pins, order) || loss != p.Loss(order) || engine.Better(best, loss) {
 				t.Fatalf("%v has loss %v, reported as %v; the best is %v", order, p.Loss(order), loss, best)
 			}
 		}
@@ -41,7 +42,8 @@ func TestImproverUsesADominatedTestWherePinsFavourIt(t *testing.T) {
 	p := modeltest.Pinned(t, s, model.Pins{Before: [][2]string{{"t3", "t1"}}})
 	im := NewImprover(p, model.Order{2, 0, 1, 3}, 1)
 	runFor(t.Context(), im, 1e5)
-	if order, _ := im.Best(); !slices.Equal(order[:2], model.Order{1, 3}) {
+	order, _ := im.Best()
+	if !slices.Equal(order[:2], model.Order{1, 3}) {
 		t.Errorf("got %v", order)
 	}
 }
@@ -66,7 +68,8 @@ func TestImproverDependsOnTotalWorkOnly(t *testing.T) {
 
 func TestUndominated(t *testing.T) {
 	s := modeltest.New([]float64{2, 2, 1, 3, 0, 2}, []int{1}, []int{1, 2}, []int{2}, []int{1, 2, 3}, nil, []int{1, 2})
-	if got := undominated(s.CE()); !slices.Equal(got, model.Order{2, 1, 3}) {
+	got := undominated(s.CE())
+	if !slices.Equal(got, model.Order{2, 1, 3}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -85,7 +88,8 @@ func TestMarginalAreasAddUpToTheArea(t *testing.T) {
 	enter(2, 2)
 	enter(3, 3)
 	l.remove(gone)
-	if want := 6*1 + 2*3 + 3*6 + 1*10.0; math.Abs(area-l.marginalArea(gone)-want) > 1e-12 {
+	want := 6*1 + 2*3 + 3*6 + 1*10.0
+	if math.Abs(area-l.marginalArea(gone)-want) > 1e-12 {
 		t.Errorf("got %v, want %v", area-l.marginalArea(gone), want)
 	}
 }
@@ -114,7 +118,8 @@ func improved(tb testing.TB, p *model.Problem, seed int, work int64) (loss float
 
 func TestImproverOnRealSuites(t *testing.T) {
 	for _, file := range []string{"go/JsonCoverage.dat", "go/MultiACoverage.dat"} {
-		if loss := improved(t, load(t, file), 1, 100e6); loss > hardest[file]*1.001 {
+		loss := improved(t, load(t, file), 1, 100e6)
+		if loss > hardest[file]*1.001 {
 			t.Errorf("%s: loss %v, and the best known is %v", file, loss, hardest[file])
 		}
 	}

@@ -46,7 +46,8 @@ func TestMovesScoreAsWholeOrdersDo(t *testing.T) {
 			if !o.repaired && !slices.Equal(c.order, want) || !modeltest.Obeys(s, pins, c.order) {
 				t.Fatalf("%+v gave %v", o, c.order)
 			}
-			if got := c.LossOf(c.area); math.Abs(got-p.Loss(c.order)) > 1e-12 {
+			got := c.LossOf(c.area)
+			if math.Abs(got-p.Loss(c.order)) > 1e-12 {
 				t.Fatalf("after %+v the loss is %v, not %v", o, p.Loss(c.order), got)
 			}
 		}
@@ -75,13 +76,15 @@ func climbOnce(p *model.Problem, order model.Order, steepest, swapLast bool) mod
 func TestClimbersTakeThePapersSteps(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := modeltest.Problem(t, modeltest.Suite(t, 15))
-		ascent, neighbours := rapid.SampledFrom(Ascent.Choices).Draw(t, "ascent"), rapid.SampledFrom(Neighbours.Choices).Draw(t, "neighbours")
+		ascent := rapid.SampledFrom(Ascent.Choices).Draw(t, "ascent")
+		neighbours := rapid.SampledFrom(Neighbours.Choices).Draw(t, "neighbours")
 		s, err := engine.Start(t.Context(), Climb, p, engine.Settings{Ascent.Name: ascent, Neighbours.Name: neighbours})
 		for err == nil && s.Stop == "" {
 			before := s.Progress().Loss
 			want := p.Loss(climbOnce(p, s.Order(), ascent == "steepest", neighbours == "last"))
 			err = s.Step(t.Context())
-			if got := s.Progress().Loss; math.Abs(got-want) > 1e-12 || s.Stop != "" && got != before {
+			got := s.Progress().Loss
+			if math.Abs(got-want) > 1e-12 || s.Stop != "" && got != before {
 				t.Fatalf("a step from %v gave %v, want %v", before, got, want)
 			}
 		}
@@ -130,7 +133,8 @@ func TestRandomSamplesEveryOrderAlike(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := s.Progress(); got.Evaluations != 20000 || math.Abs(got.Mean-mean)+math.Abs(1-got.Loss-0.743)+math.Abs(1-got.Worst-0.343) > 0.003 {
+	got := s.Progress()
+	if got.Evaluations != 20000 || math.Abs(got.Mean-mean)+math.Abs(1-got.Loss-0.743)+math.Abs(1-got.Worst-0.343) > 0.003 {
 		t.Errorf("got %+v; the true mean is %v", got, mean)
 	}
 }
@@ -143,7 +147,8 @@ func TestToleranceIsTheMetropolisRule(t *testing.T) {
 			passed++
 		}
 	}
-	if want := math.Exp(-rise / temperature); math.Abs(passed/draws-want) > 0.01 {
+	want := math.Exp(-rise / temperature)
+	if math.Abs(passed/draws-want) > 0.01 {
 		t.Errorf("%v passed, want %v", passed/draws, want)
 	}
 }
@@ -155,7 +160,8 @@ func TestAnnealingCoolsAndHeatsAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	gauges := s.Algorithm.(engine.Gauger).Gauges
-	if got := gauges(); s.Stop != engine.StopConverged || math.Abs(1-s.Progress().Loss-0.743) > 0.001 || got[0].Fill != 0 || got[1].Fill != 0 {
+	got := gauges()
+	if s.Stop != engine.StopConverged || math.Abs(1-s.Progress().Loss-0.743) > 0.001 || got[0].Fill != 0 || got[1].Fill != 0 {
 		t.Fatalf("stopped as %q with %+v and %v", s.Stop, s.Progress(), got)
 	}
 	if err := s.Change(t.Context(), Anneal, p, engine.Settings{Temperature.Name: "10"}); err != nil {

@@ -61,7 +61,8 @@ func TestRulesKeepTheOptimumWithoutABound(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			p := draw(t, 10)
 			f := poorProof(p)
-			f.dualAscent, f.search = nil, newSearch(f.reducedProblem, certificate{deadline: make([]float32, len(p.Weight)), curve: envelope{{}}})
+			f.dualAscent = nil
+			f.search = newSearch(f.reducedProblem, certificate{deadline: make([]float32, len(p.Weight)), curve: envelope{{}}})
 			prove(t, p, f)
 		})
 	}
@@ -100,7 +101,10 @@ func TestEnvelopeIsTheHighestLine(t *testing.T) {
 		var all, sifted []line
 		var sieve sieve
 		for range rapid.IntRange(0, 40).Draw(t, "lines") {
-			l := line{height: float64(rapid.IntRange(1, 30).Draw(t, "height")), slope: float64(rapid.IntRange(3, 30).Draw(t, "slope"))}
+			l := line{
+				height: float64(rapid.IntRange(1, 30).Draw(t, "height")),
+				slope:  float64(rapid.IntRange(3, 30).Draw(t, "slope")),
+			}
 			all = append(all, l)
 			if sieve.admits(l) {
 				sifted = append(sifted, l)
@@ -117,7 +121,8 @@ func TestEnvelopeIsTheHighestLine(t *testing.T) {
 			if level == 0 {
 				continue
 			}
-			if at, beyond := e.fall(level); math.Abs(at-(time-step/2)) > 1e-9 || math.Abs(beyond-(area-level*step/2)) > 1e-3 {
+			at, beyond := e.fall(level)
+			if math.Abs(at-(time-step/2)) > 1e-9 || math.Abs(beyond-(area-level*step/2)) > 1e-3 {
 				t.Fatalf("fall(%v) = %v, %v; want %v, %v", level, at, beyond, time-step/2, area-level*step/2)
 			}
 		}

@@ -25,7 +25,8 @@ func TestTheOracleAgreesWithEveryPermutation(t *testing.T) {
 				least = min(least, p.Loss(order))
 			}
 		}
-		if got := modeltest.LeastLoss(p); !near(got, least) {
+		got := modeltest.LeastLoss(p)
+		if !near(got, least) {
 			t.Fatalf("got %v, want %v", got, least)
 		}
 	})
@@ -49,7 +50,8 @@ func TestRiskFloorIsExactWhereTestsShareNothing(t *testing.T) {
 	p := model.NewRisk(s.Coverage(), s.Costs(), model.Weighting{})
 	b := NewRiskBound(p, model.Identity(3))
 	b.Advance()
-	if want := modeltest.LeastLoss(p); math.Abs(b.Floor()-want) > 1e-9 {
+	want := modeltest.LeastLoss(p)
+	if math.Abs(b.Floor()-want) > 1e-9 {
 		t.Errorf("floor %v, want %v", b.Floor(), want)
 	}
 }
@@ -66,7 +68,8 @@ func TestRiskSearchFindsTheOptimum(t *testing.T) {
 			if !order.Whole(p.Tests()) || !p.Constraints.NewPlacer().Obeys(order) {
 				t.Fatalf("%v is not an order that obeys the pins", order)
 			}
-			if want := modeltest.LeastLoss(p); !s.Proven() || !near(loss, want) || loss != p.Loss(order) {
+			want := modeltest.LeastLoss(p)
+			if !s.Proven() || !near(loss, want) || loss != p.Loss(order) {
 				t.Fatalf("proven %v with loss %v, want %v", s.Proven(), loss, want)
 			}
 		})

@@ -95,7 +95,8 @@ func Pins(t *rapid.T, s *model.Suite) model.Pins {
 		pins.At[i+1] = ids[i]
 	}
 	for range rapid.IntRange(0, 5).Draw(t, "pairs") {
-		if a, b := position.Draw(t, "a"), position.Draw(t, "b"); a != b {
+		a, b := position.Draw(t, "a"), position.Draw(t, "b")
+		if a != b {
 			pins.Before = append(pins.Before, [2]string{ids[min(a, b)], ids[max(a, b)]})
 		}
 	}
@@ -162,7 +163,8 @@ func CE(s *model.Suite, order model.Order) float64 {
 func BestLoss(s *model.Suite, pins model.Pins) float64 {
 	p, best := s.CE(), math.Inf(1)
 	for order := range model.Permutations(len(s.Tests)) {
-		if loss := p.Loss(order); loss < best && Obeys(s, pins, order) {
+		loss := p.Loss(order)
+		if loss < best && Obeys(s, pins, order) {
 			best = loss
 		}
 	}

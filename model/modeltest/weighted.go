@@ -107,7 +107,8 @@ func LeastLoss(p *model.Problem) float64 {
 				p.Add(set, t)
 				elapsed += p.Cost[t]
 			}
-			if at, fixed := p.Constraints.Position(t); fixed && at != bits.OnesCount(uint(placed)) {
+			at, fixed := p.Constraints.Position(t)
+			if fixed && at != bits.OnesCount(uint(placed)) {
 				allowed &^= 1 << t
 			}
 		}

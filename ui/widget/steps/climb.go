@@ -62,7 +62,7 @@ func (c *climbPanel) neighboursPane(s view.State, r view.Rect) view.Pane {
 		Name: "neighbours", Rect: r, Keys: c.list.Keys(),
 		Title:  "Neighbours: swap " + name(s, i.Anchor, max(8, r.W-40)) + " with…",
 		Note:   view.If(len(i.Neighbours) > fewNeighbours, "best first"),
-		About:  fmt.Sprintf("A neighbour is the order with the test at position %d swapped for another.", i.AnchorPosition+1),
+		About:  fmt.Sprintf("A neighbour is the order with position %d swapped for another.", i.AnchorPosition+1),
 		Resize: func(_, height int) { c.list.Resize(len(c.listed), height-2) },
 		Draw:   func(a view.Area) []string { return c.drawNeighbours(s, a) },
 	}

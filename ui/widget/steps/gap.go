@@ -27,13 +27,13 @@ func (p gapPanel) panes(s view.State, r view.Rect) []view.Pane {
 			"The optimum is in the gap. Search raises the best; proof lowers the ceiling."),
 		plotPane("gap", gap, gapSlide(s), "The share of the loss that is not proven unavoidable, on a log scale."),
 		{
-			Name: "sides", Rect: bottom, Title: "Search and proof", Draw: func(view.Area) []string { return p.drawSides(s) },
+			Name: "sides", Rect: bottom, Title: "Search and proof", Draw: func(view.Area) []string { return p.drawSides() },
 			About: "No order scores above the ceiling, so an order that reaches it is optimal.",
 		},
 	}
 }
 
-func (p gapPanel) drawSides(s view.State) []string {
+func (p gapPanel) drawSides() []string {
 	i := p.inspection
 	idle := "at rest"
 	switch i.Stop {

@@ -75,7 +75,8 @@ func (g *graspPanel) panes(s view.State, r view.Rect) []view.Pane {
 	}}
 	if g.reactive() {
 		panes = append(panes,
-			plotPane("alphas", alphas, g.alphaSlide(s), "Once every α has been tried, those that gave better orders are drawn more."),
+			plotPane("alphas", alphas, g.alphaSlide(s),
+				"Once every α has been tried, those that gave better orders are drawn more."),
 			view.Pane{
 				Name: "records", Rect: records, Title: "How each α has fared", Draw: g.drawRecords(s),
 				About: "Each α's chance is in proportion to 1 ÷ the mean loss of its orders.",

@@ -31,7 +31,8 @@ func inside(t *testing.T, settings engine.Settings, pins model.Pins, generations
 }
 
 func TestEachAlgorithmsScreen(t *testing.T) {
-	for name, generations := range map[string]int{"ratio": 3, "rgrasp": 30, "anneal": 30, "climb": 1, "random": 20, "exact": 1} {
+	lengths := map[string]int{"ratio": 3, "rgrasp": 30, "anneal": 30, "climb": 1, "random": 20, "exact": 1}
+	for name, generations := range lengths {
 		t.Run(name, func(t *testing.T) {
 			inside(t, engine.Settings{"algorithm": name}, model.Pins{}, generations).Golden(name)
 		})
@@ -57,7 +58,8 @@ func TestEveryAlgorithmHasFiguresUnderEveryMetricFromGenerationZero(t *testing.T
 				p := inside(t, engine.Settings{"algorithm": m.Name, "metric": metric}, model.Pins{Last: []string{"C"}}, 0)
 				for range 2 {
 					checkFigures(t, p.State())
-					if screen := p.Screen(); strings.Contains(screen, "NaN") || strings.Contains(screen, "Looking inside") {
+					screen := p.Screen()
+					if strings.Contains(screen, "NaN") || strings.Contains(screen, "Looking inside") {
 						t.Errorf("the screen is not ready:\n%s", screen)
 					}
 					p.Types("n")
