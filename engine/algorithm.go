@@ -58,10 +58,11 @@ type Adopter interface {
 	Adopt(order model.Order)
 }
 
-// A Rescorer takes another objective over the same tests mid-run, such as new weights or another metric,
-// and keeps its state. Other algorithms are started again from the best order. Otherwise it is as an Adjuster.
+// A Rescorer is an Adjuster that also keeps its state under another objective over the same tests, such as
+// new weights or another metric. Other algorithms then start again from the best order. Rescore may
+// return ctx's error, which like any other leaves the algorithm as it was.
 type Rescorer interface {
-	Rescore(p *model.Problem, s Settings) error
+	Rescore(ctx context.Context, p *model.Problem, s Settings) error
 }
 
 // A Copier can be saved between steps, which makes rewinding quick. Any other algorithm is rewound

@@ -1,5 +1,7 @@
 package engine
 
+import "context"
+
 // The interfaces in this file let a person look inside an algorithm. None of their methods may
 // change what later steps give.
 
@@ -43,3 +45,12 @@ type Inspection interface {
 	// Headline says in one plain sentence what the step did.
 	Headline() string
 }
+
+type watchedKey struct{}
+
+// Watched returns a context under which an algorithm that starts may keep records for Inspect, such as
+// the ancestry of its orders. They cost time, and change no result.
+func Watched(ctx context.Context) context.Context { return context.WithValue(ctx, watchedKey{}, true) }
+
+// IsWatched reports whether ctx comes from Watched.
+func IsWatched(ctx context.Context) bool { return ctx.Value(watchedKey{}) != nil }

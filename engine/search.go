@@ -115,7 +115,7 @@ func (s *Search) Change(ctx context.Context, m *Method, p *model.Problem, settin
 	if s.Progress().Best != nil {
 		best = p.Constraints.Repaired(s.Progress().Best)
 	}
-	if adjust := s.adjustment(m, p); adjust != nil {
+	if adjust := s.adjustment(ctx, m, p); adjust != nil {
 		progress := s.Progress()
 		former := *progress
 		progress.Stop = ""
@@ -145,7 +145,7 @@ func (s *Search) Change(ctx context.Context, m *Method, p *model.Problem, settin
 }
 
 // adjustment returns the function by which the algorithm takes a change and keeps its state, or nil if it cannot.
-func (s *Search) adjustment(m *Method, p *model.Problem) func(*model.Problem, Settings) error {
+func (s *Search) adjustment(ctx context.Context, m *Method, p *model.Problem) func(*model.Problem, Settings) error {
 	if m != s.Method {
 		return nil
 	}
@@ -153,7 +153,7 @@ func (s *Search) adjustment(m *Method, p *model.Problem) func(*model.Problem, Se
 		return adjuster.Adjust
 	}
 	if rescorer, ok := s.Algorithm.(Rescorer); ok {
-		return rescorer.Rescore
+		return func(p *model.Problem, settings Settings) error { return rescorer.Rescore(ctx, p, settings) }
 	}
 	return nil
 }

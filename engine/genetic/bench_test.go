@@ -41,7 +41,8 @@ func BenchmarkGA(b *testing.B) {
 		suite := load(b, name)
 		id := func(i int) string { return suite.Tests[i*len(suite.Tests)/14].ID }
 		pins := model.Pins{
-			First: []string{id(0), id(7)}, Last: []string{id(1), id(8)}, At: map[int]string{5: id(2), 20: id(9), 40: id(3)},
+			First: []string{id(0), id(7)}, Last: []string{id(1), id(8)},
+			At:     map[int]string{5: id(2), 20: id(9), 40: id(3)},
 			Before: [][2]string{{id(10), id(4)}, {id(5), id(11)}, {id(12), id(6)}},
 		}
 		b.Run(path.Base(name), func(b *testing.B) { solve(b, suite.CE(), textbook) })

@@ -6,136 +6,197 @@ import (
 	"frontload/model"
 )
 
-// A crossover makes two children: pick chooses places in the parents once, and cross runs
-// twice, the second time with the parents exchanged. The operators follow Larrañaga et al.
-// (1999), section 4.3. Parents have at least two genes.
+// A crossover makes two children of two parents. pick chooses a site once, and cross runs twice, the
+// second time with the parents exchanged. Parents have at least two genes.
+//
+// The operators and their examples follow Larrañaga et al. (1999), section 4.3.
 type crossover struct {
 	name, meaning string
-	pick          func(w *workbench, a, b model.Order)
-	cross         func(w *workbench, child, a, b model.Order)
-	// The tests at the picked places come from one parent, and the others from rest.
-	picked, rest Origin
+	pick          func(s *scratch, a, b model.Order) site
+	cross         func(s *scratch, at site, child, a, b model.Order)
+	// mirrored says that the second child's cut is as far from the end as the first child's is from the start.
+	mirrored bool
+
+	// The rest is for drawing it. The tests at the site come from donor, and the others from rest.
+	donor, rest Origin
+	// annotate, if set, adds what is particular to the operator.
+	annotate func(c *Crossing, a, b model.Order)
 }
 
 var crossovers = []crossover{
-	{"CX", "cycle: every test keeps the position it has in one of the parents", pickCycles, cx, Second, First},
-	{"MPX", "maximal preservative: a segment of one parent, then the rest in the other's order", pickSegment, mpx, First, Second},
-	{"OX1", "order: a segment stays put, and the rest wraps round it in the other parent's order", pickSegment, ox1, First, Second},
-	{"OX2", "order-based: some tests take the order that they have in the other parent", pickPositions, ox2, Second, First},
-	{"PMX", "partially mapped: a segment comes from the other parent, and repeats are mapped away", pickSegment, pmx, Second, First},
-	{"POS", "position-based: some positions come from the other parent, and the rest close up", pickPositions, pos, Second, First},
-	{"VR", "voting: positions on which the parents agree stay, and the rest are shuffled", pickAgreed, vr, Both, Chance},
-	{"OP", "one-point: the start of one parent, then the rest in the other's order", pickPoint, op, First, Second},
+	{
+		name: "CX", meaning: "cycle: every test keeps the position it has in one of the parents",
+		pick: pickCycles, cross: cycle, donor: Second, rest: First, annotate: numberCycles,
+	}, {
+		name: "MPX", meaning: "maximal preservative: a segment of one parent, then the rest in the other's order",
+		pick: pickSegment, cross: maximalPreservative, donor: First, rest: Second,
+	}, {
+		name: "OX1", meaning: "order: a segment stays put, and the rest wraps round it in the other parent's order",
+		pick: pickSegment, cross: orderCrossover, donor: First, rest: Second,
+	}, {
+		name: "OX2", meaning: "order-based: some tests take the order that they have in the other parent",
+		pick: pickPositions, cross: orderBased, donor: Second, rest: First,
+	}, {
+		name: "PMX", meaning: "partially mapped: a segment comes from the other parent, and repeats are mapped away",
+		pick: pickSegment, cross: partiallyMapped, donor: Second, rest: First, annotate: traceMapping,
+	}, {
+		name: "POS", meaning: "position-based: some positions come from the other parent, and the rest close up",
+		pick: pickPositions, cross: positionBased, donor: Second, rest: First,
+	}, {
+		name: "VR", meaning: "voting: positions on which the parents agree stay, and the rest are shuffled",
+		pick: pickAgreed, cross: voting, donor: Both, rest: Chance,
+	}, {
+		name: "OP", meaning: "one-point: the start of one parent, then the rest in the other's order",
+		pick: pickPoint, cross: maximalPreservative, mirrored: true, donor: First, rest: Second,
+	},
 }
 
-// pickSegment picks a quarter to a half of the order, as in the paper.
-func pickSegment(w *workbench, a, _ model.Order) {
-	length := max(1, len(a)/4+w.rng.IntN(len(a)/2-len(a)/4+1))
-	w.from = w.rng.IntN(len(a) - length + 1)
-	w.to = w.from + length
-}
-
-func pickPoint(w *workbench, a, _ model.Order) { w.from, w.to = 0, 1+w.rng.IntN(len(a)-1) }
-
-// pickPositions picks each position with a chance of 3 in 8, 64 at a time, until
-// it has a quarter to a half of them.
-func pickPositions(w *workbench, a, _ model.Order) {
-	n, count, positions := len(a), 0, w.positions[:len(a)]
-	for count < max(1, n/4) || count > n/2 {
-		count = 0
-		for from := 0; from < n; from += 64 {
-			x, y, z := w.rng.Uint64(), w.rng.Uint64(), w.rng.Uint64()
-			for picks := x & (y | z) >> max(0, from+64-n); picks != 0; picks &= picks - 1 {
-				positions[count] = int32(from + bits.TrailingZeros64(picks))
-				count++
-			}
-		}
-	}
-	w.positions = positions[:count]
-}
-
-// pickCycles picks each cycle of positions or not, by a coin toss.
-func pickCycles(w *workbench, a, b model.Order) {
-	const seen = -1
-	where := w.index(a)
-	for start, t := range a {
-		toss := uint8(w.rng.IntN(2))
-		for i := int32(start); where[t] != seen; {
-			w.marked[i], where[t] = toss, seen
-			t = b[i]
-			i = where[t]
-		}
-	}
-	w.takeMarked(len(a))
-}
-
-func pickAgreed(w *workbench, a, b model.Order) {
-	for i := range a {
-		w.marked[i] = one(a[i] == b[i])
-	}
-	w.takeMarked(len(a))
-}
-
-func cx(w *workbench, child, a, b model.Order) {
+// orderBased is OX2. The tests at the picked positions of b keep the places that they have in a,
+// but fill them in b's order.
+//
+//	b      2 [4][6] 8  7 [5] 3  1    the picked positions hold 4, 6 and 5
+//	a      1  2  3 [4][5][6] 7  8    a has those tests in these places
+//	child  1  2  3 [4][6][5] 7  8    which they fill in b's order
+func orderBased(s *scratch, at site, child, a, b model.Order) {
+	picked := s.testsAt(b, at.positions)
 	copy(child, a)
-	for _, i := range w.positions {
-		child[i] = b[i]
+	for i, place := range s.placesOf(picked, a) {
+		child[place] = picked[i]
 	}
 }
 
-func mpx(w *workbench, child, a, b model.Order) {
-	segment := a[w.from:w.to]
+// positionBased is POS. The child has b's tests at the picked positions, and the others in a's order.
+//
+//	b      2 [4][6] 8  7 [5] 3  1
+//	a      1  2  3  .  .  .  7  8    without 4, 6 and 5
+//	child  1 [4][6] 2  3 [5] 7  8
+func positionBased(s *scratch, at site, child, a, b model.Order) {
+	picked := s.testsAt(b, at.positions)
+	rest := s.without(picked, a, 0)
+	s.fill(child, at.positions, picked, rest)
+}
+
+// orderCrossover is OX1. A segment of a stays where it is. The other tests follow it in b's order, which
+// is read from the end of the segment. Both the reading and the writing wrap round.
+//
+//	a      1  2 |3  4  5| 6  7  8
+//	b      2  4 |6  8  7| 5  3  1    read from the second cut, without 3, 4 and 5: 1 2 6 8 7
+//	child  8  7 |3  4  5| 1  2  6
+func orderCrossover(s *scratch, at site, child, a, b model.Order) {
+	segment := a[at.from:at.to]
+	rest := s.without(segment, b, at.to)
+	copy(child[at.from:], segment)
+	written := copy(child[at.to:], rest)
+	copy(child, rest[written:])
+}
+
+// maximalPreservative is MPX. The child starts with a segment of a, and the other tests follow in b's order.
+// With a segment from the start of a, it is the one-point crossover OP of Li et al.
+//
+//	a      1  2 |3  4  5| 6  7  8
+//	b      2  .  6  8  7  .  .  1    without 3, 4 and 5
+//	child |3  4  5| 2  6  8  7  1
+func maximalPreservative(s *scratch, at site, child, a, b model.Order) {
+	segment := a[at.from:at.to]
 	copy(child, segment)
-	copy(child[len(segment):], w.without(segment, b, 0))
+	copy(child[len(segment):], s.without(segment, b, 0))
 }
 
-func ox1(w *workbench, child, a, b model.Order) {
-	segment := a[w.from:w.to]
-	copy(child[w.from:], segment)
-	rest := w.without(segment, b, w.to)
-	copy(child, rest[copy(child[w.to:], rest):])
-}
-
-func ox2(w *workbench, child, a, b model.Order) {
-	moved, marked, next := w.picked, w.marked, 0
-	for k, i := range w.positions {
-		moved[k], marked[b[i]] = b[i], 1
-	}
-	for i, t := range a[:len(child)] {
-		mark, replacement := marked[t], moved[next]
-		if mark != 0 {
-			t = replacement
-		}
-		child[i], next = t, next+int(mark)
-	}
-	clear(marked)
-}
-
-func pmx(w *workbench, child, a, b model.Order) {
+// partiallyMapped is PMX. The child is a with a segment of b. A test that is then there twice is replaced,
+// outside the segment, by the one that it has displaced. Swapping each of b's tests into place does just that.
+//
+//	a      1  2  3 |4  5  6| 7  8
+//	b      3  7  5 |1  6  8| 2  4    the segment maps 1→4, 6→5 and 8→6
+//	child  4  2  3 |1  6  8| 7  5    1 becomes 4, and 8 becomes 6, which becomes 5
+func partiallyMapped(s *scratch, at site, child, a, b model.Order) {
 	copy(child, a)
-	where := w.index(a)
-	for i := w.from; i < w.to; i++ {
-		j := where[b[i]]
-		where[child[i]] = j
+	position := s.index(a)
+	for i := at.from; i < at.to; i++ {
+		j := position[b[i]]
+		position[child[i]] = j
 		child[i], child[j] = child[j], child[i]
 	}
 }
 
-func pos(w *workbench, child, a, b model.Order) {
-	taken := w.gather(b)
-	w.interleave(child, taken, w.without(taken, a, 0))
+// cycle is CX. The positions fall into cycles, each of which holds the same tests in both parents.
+// The child takes the picked cycles from b, and the others from a.
+//
+//	a      1  2 [3] 4 [5][6][7] 8
+//	b      2  4 [6] 8 [7][5][3] 1    the cycles are 1→2→4→8→1 and 3→6→5→7→3
+//	child  1  2 [6] 4 [7][5][3] 8
+func cycle(_ *scratch, at site, child, a, b model.Order) {
+	copy(child, a)
+	for _, i := range at.positions {
+		child[i] = b[i]
+	}
 }
 
-func vr(w *workbench, child, a, _ model.Order) {
-	agreed := w.gather(a)
-	rest := w.without(agreed, a, 0)
-	w.rng.Shuffle(rest)
-	w.interleave(child, agreed, rest)
+// voting is VR for two parents. The positions on which they agree stay, and the other tests are shuffled.
+//
+//	a      [1][2] 4  3  5 [6]
+//	b      [1][2] 3  5  4 [6]
+//	child  [1][2] 4  5  3 [6]
+func voting(s *scratch, at site, child, a, _ model.Order) {
+	agreed := s.testsAt(a, at.positions)
+	rest := s.without(agreed, a, 0)
+	s.rng.Shuffle(rest)
+	s.fill(child, at.positions, agreed, rest)
 }
 
-// op is the crossover of Li et al.: the first child starts with k tests of its parent,
-// and the second with n-k of its own.
-func op(w *workbench, child, a, b model.Order) {
-	mpx(w, child, a, b)
-	w.to = len(a) - w.to
+// pickPositions picks a quarter to a half of the positions, as in the paper. Each has a chance of 3 in 8,
+// and the draw is repeated until the count is in range.
+func pickPositions(s *scratch, a, _ model.Order) site {
+	n := len(a)
+	positions, count := s.positions[:n], 0
+	for count < max(1, n/4) || count > n/2 {
+		count = 0
+		// Three random words decide 64 positions at once: a bit of x & (y | z) is set 3 times in 8.
+		for first := 0; first < n; first += 64 {
+			x, y, z := s.rng.Uint64(), s.rng.Uint64(), s.rng.Uint64()
+			beyondEnd := max(0, first+64-n)
+			for picks := (x & (y | z)) >> beyondEnd; picks != 0; picks &= picks - 1 {
+				positions[count] = int32(first + bits.TrailingZeros64(picks))
+				count++
+			}
+		}
+	}
+	return site{positions: positions[:count]}
+}
+
+// pickSegment picks a segment of a quarter to a half of the order, as in the paper.
+func pickSegment(s *scratch, a, _ model.Order) site {
+	shortest, longest := len(a)/4, len(a)/2
+	length := max(1, shortest+s.rng.IntN(longest-shortest+1))
+	from := s.rng.IntN(len(a) - length + 1)
+	return site{from: from, to: from + length}
+}
+
+// pickPoint picks the segment before one cut.
+func pickPoint(s *scratch, a, _ model.Order) site {
+	return site{to: 1 + s.rng.IntN(len(a)-1)}
+}
+
+// pickCycles picks each cycle of positions or not, by the toss of a coin.
+func pickCycles(s *scratch, a, b model.Order) site {
+	const visited = -1
+	position := s.index(a)
+	for _, test := range a {
+		toss := uint8(s.rng.IntN(2))
+		// From a test in a, go to the test that b has in the same position, until the cycle closes.
+		for position[test] != visited {
+			i := position[test]
+			position[test] = visited
+			s.marks[i] = toss
+			test = b[i]
+		}
+	}
+	return site{positions: s.markedPositions(len(a))}
+}
+
+// pickAgreed picks the positions at which the parents have the same test.
+func pickAgreed(s *scratch, a, b model.Order) site {
+	for i := range a {
+		s.marks[i] = oneIf(a[i] == b[i])
+	}
+	return site{positions: s.markedPositions(len(a))}
 }

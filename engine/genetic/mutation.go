@@ -6,68 +6,87 @@ import (
 	"frontload/model"
 )
 
-// A mutation changes one child, of at least two genes, at the places that pick chooses.
-// The operators follow Larrañaga et al. (1999), section 4.3.
+// A mutation changes one child, of at least two genes, at the site that pick chooses.
+//
+// The operators and their examples follow Larrañaga et al. (1999), section 4.3.
 type mutation struct {
 	name, meaning string
-	pick          func(w *workbench, n int)
-	mutate        func(w *workbench, order model.Order)
+	pick          func(s *scratch, genes int) site
+	mutate        func(s *scratch, at site, genes model.Order)
+	// endsOnly says that it moves only the first and the last test of the segment.
+	endsOnly bool
 }
 
 var mutations = []mutation{
-	{"DM", "displacement: a segment moves elsewhere", pickMove, dm},
-	{"EM", "exchange: two tests swap places", pickEnds, em},
-	{"ISM", "insertion: one test moves elsewhere", pickOne, dm},
-	{"IVM", "inversion: a segment moves elsewhere, reversed", pickMove, ivm},
-	{"SIM", "simple inversion: a segment is reversed where it is", pickEnds, sim},
-	{"SM", "scramble: a segment is shuffled", pickEnds, sm},
+	{name: "DM", meaning: "displacement: a segment moves elsewhere", pick: pickMove, mutate: displace},
+	{name: "EM", meaning: "exchange: two tests swap places", pick: pickEnds, mutate: exchange, endsOnly: true},
+	{name: "ISM", meaning: "insertion: one test moves elsewhere", pick: pickOneMove, mutate: displace},
+	{name: "IVM", meaning: "inversion: a segment moves elsewhere, reversed", pick: pickMove, mutate: invert},
+	{name: "SIM", meaning: "simple inversion: a segment is reversed where it is", pick: pickEnds, mutate: reverse},
+	{name: "SM", meaning: "scramble: a segment is shuffled", pick: pickEnds, mutate: scramble},
 }
 
-// two returns two different numbers below n.
-func (w *workbench) two(n int) (i, j int) {
-	i, j = w.rng.IntN(n), w.rng.IntN(n-1)
-	return i, j + int(one(j >= i))
+// displace is DM, which moves a segment so that it starts at the target. With a segment of one test it is ISM.
+//
+//	DM   1  2 [3  4  5] 6  7  8   becomes   1  2  6  7 [3  4  5] 8
+//	ISM  1  2  3 [4] 5  6  7  8   becomes   1  2  3  5  6  7 [4] 8
+func displace(s *scratch, at site, genes model.Order) {
+	segment := append(s.spare[:0], genes[at.from:at.to]...)
+	// The tests that the segment passes close the gap that it leaves.
+	if at.target < at.from {
+		copy(genes[at.target+len(segment):], genes[at.target:at.from])
+	} else {
+		copy(genes[at.from:at.target], genes[at.to:])
+	}
+	copy(genes[at.target:], segment)
+}
+
+// exchange is EM, which swaps two tests.
+//
+//	1  2 [3] 4 [5] 6  7  8   becomes   1  2 [5] 4 [3] 6  7  8
+func exchange(_ *scratch, at site, genes model.Order) {
+	first, last := at.from, at.to-1
+	genes[first], genes[last] = genes[last], genes[first]
+}
+
+// reverse is SIM, which reverses a segment.
+//
+//	1  2 [3  4  5] 6  7  8   becomes   1  2 [5  4  3] 6  7  8
+func reverse(_ *scratch, at site, genes model.Order) {
+	slices.Reverse(genes[at.from:at.to])
+}
+
+// invert is IVM, which reverses a segment and moves it.
+//
+//	1  2 [3  4  5] 6  7  8   becomes   1  2  6  7 [5  4  3] 8
+func invert(s *scratch, at site, genes model.Order) {
+	reverse(s, at, genes)
+	displace(s, at, genes)
+}
+
+// scramble is SM, which shuffles a segment.
+//
+//	1  2  3 [4  5  6  7] 8   may become   1  2  3 [5  6  7  4] 8
+func scramble(s *scratch, at site, genes model.Order) {
+	s.rng.Shuffle(genes[at.from:at.to])
 }
 
 // pickEnds picks a segment of at least two genes.
-func pickEnds(w *workbench, n int) {
-	i, j := w.two(n)
-	w.site.from, w.site.to = min(i, j), max(i, j)+1
+func pickEnds(s *scratch, genes int) site {
+	i, j := s.twoBelow(genes)
+	return site{from: min(i, j), to: max(i, j) + 1}
 }
 
-func pickOne(w *workbench, n int) {
-	w.site.from, w.site.target = w.two(n)
-	w.site.to = w.site.from + 1
+// pickOneMove picks one gene, and another place for it.
+func pickOneMove(s *scratch, genes int) site {
+	from, target := s.twoBelow(genes)
+	return site{from: from, to: from + 1, target: target}
 }
 
 // pickMove picks a segment short of the whole, and another place for it.
-func pickMove(w *workbench, n int) {
-	i, j := w.two(n)
+func pickMove(s *scratch, genes int) site {
+	i, j := s.twoBelow(genes)
 	length := max(i, j) - min(i, j)
-	w.site.from, w.site.target = w.two(n - length + 1)
-	w.site.to = w.site.from + length
+	from, target := s.twoBelow(genes - length + 1)
+	return site{from: from, to: from + length, target: target}
 }
-
-// dm moves the segment so that it starts at target.
-func dm(w *workbench, order model.Order) {
-	segment := w.spare[:copy(w.spare, order[w.site.from:w.site.to])]
-	if w.site.target < w.site.from {
-		copy(order[w.site.target+len(segment):], order[w.site.target:w.site.from])
-	} else {
-		copy(order[w.site.from:w.site.target], order[w.site.to:])
-	}
-	copy(order[w.site.target:], segment)
-}
-
-func em(w *workbench, order model.Order) {
-	order[w.site.from], order[w.site.to-1] = order[w.site.to-1], order[w.site.from]
-}
-
-func ivm(w *workbench, order model.Order) {
-	sim(w, order)
-	dm(w, order)
-}
-
-func sim(w *workbench, order model.Order) { slices.Reverse(order[w.site.from:w.site.to]) }
-
-func sm(w *workbench, order model.Order) { w.rng.Shuffle(order[w.site.from:w.site.to]) }

@@ -13,153 +13,154 @@ import (
 	"frontload/engine"
 )
 
-// A selection fills parents with ranks in a population sorted best first.
+// A selection chooses parents, as ranks in a population that is sorted best first.
 type selection struct {
-	name string
-	// most is the largest number that may follow the name, or 0 if none does.
-	most    int
-	meaning string
-	choose  func(d *draw, parents []int32)
+	name, meaning string
+	// mostSize is the largest number that may follow the name, or 0 if none does.
+	mostSize int
+	choose   func(s *selector, parents []int32)
 	// why explains, after choose, how a rank came to be a parent.
-	why func(d *draw, parent int, rank int32) string
+	why func(s *selector, parent int, rank int32) string
 	// intensity is the rise in mean fitness, in standard deviations, that Blickle and Thiele
 	// derive for normally distributed fitness. variation is the deviation over the mean.
 	intensity func(size int, variation float64) float64
 }
 
 var selections = []selection{
-	{"ROU", 0, "roulette: the chance to breed is in proportion to the score", rou, whyWheel,
-		func(_ int, variation float64) float64 { return variation }},
-	{"ROUE", 0, "roulette: the chance to breed is in proportion to the score's square root", roue, whyWheel,
-		func(_ int, variation float64) float64 { return variation / 2 }},
-	{"ROUL", 0, "roulette by linear ranking: the chance to breed falls evenly from best to worst", roul, whyWheel,
-		func(int, float64) float64 { return 1 / math.SqrtPi }},
-	{"TRU", 100, "truncation: only the best %d%% breed, all equally", truncation, whyTruncation, truncationIntensity},
-	{"TOU", 10_000, "tournament: each parent is the best of %d drawn at random", tournament, whyTournament, tournamentIntensity},
+	{
+		name: "ROU", meaning: "roulette: the chance to breed is in proportion to the score",
+		choose: roulette, why: whyRoulette,
+		intensity: func(_ int, variation float64) float64 { return variation },
+	}, {
+		name: "ROUE", meaning: "roulette: the chance to breed is in proportion to the score's square root",
+		choose: rouletteBySquareRoot, why: whyRoulette,
+		intensity: func(_ int, variation float64) float64 { return variation / 2 },
+	}, {
+		name: "ROUL", meaning: "roulette by linear ranking: the chance to breed falls evenly from best to worst",
+		choose: rouletteByRank, why: whyRoulette,
+		intensity: func(int, float64) float64 { return 1 / math.SqrtPi },
+	}, {
+		name: "TRU", meaning: "truncation: only the best %d%% breed, all equally", mostSize: 100,
+		choose: truncation, why: whyTruncation, intensity: truncationIntensity,
+	}, {
+		name: "TOU", meaning: "tournament: each parent is the best of %d drawn at random", mostSize: 10_000,
+		choose: tournament, why: whyTournament, intensity: tournamentIntensity,
+	},
 }
 
-// parseSelection splits a name such as "tru40" into its operator and its number.
-func parseSelection(text string) (s *selection, size int, ok bool) {
-	name := strings.TrimRight(strings.ToUpper(text), "0123456789")
-	i := slices.IndexFunc(selections, func(s selection) bool { return s.name == name })
-	if i < 0 {
-		return nil, 0, false
-	}
-	s, digits := &selections[i], text[len(strings.TrimRight(text, "0123456789")):]
-	size, err := strconv.Atoi(digits)
-	return s, size, s.most == 0 && digits == "" || err == nil && size >= 1 && size <= s.most
-}
-
-func (s *selection) label(size int) string {
-	if s.most == 0 {
-		return s.name
-	}
-	return s.name + strconv.Itoa(size)
-}
-
-func (s *selection) explain(size int) string {
-	if s.most == 0 {
-		return s.meaning
-	}
-	return fmt.Sprintf(s.meaning, size)
-}
-
-// A draw is one generation's selection.
-type draw struct {
-	rng     engine.Rand
-	size    int
-	fitness []float64 // best first
-	wheel   []float64
-	pool    []int32
-	// entrants, if not nil, receives the first few ranks, from 1, in each parent's tournament.
+// A selector is what a selection works with in one generation.
+type selector struct {
+	rng engine.Rand
+	// size is the number in the selection's name.
+	size int
+	// fitness holds the population's scores, best first.
+	fitness []float64
+	// wheel holds the running totals of a roulette's weights, and ranks is any selection's working memory.
+	wheel []float64
+	ranks []int32
+	// entrants, if not nil, receives the ranks, from 1, in each parent's tournament.
 	entrants [][]int
 }
 
-func rou(d *draw, parents []int32) {
-	d.spin(parents, func(rank int) float64 { return d.fitness[rank] })
-}
-
-func roue(d *draw, parents []int32) {
-	d.spin(parents, func(rank int) float64 { return math.Sqrt(d.fitness[rank]) })
-}
-
-func roul(d *draw, parents []int32) {
-	d.spin(parents, func(rank int) float64 { return float64(len(d.fitness) - 1 - rank) })
-}
-
-// spin picks each parent with a chance in proportion to its weight, or evenly if nothing weighs.
-func (d *draw) spin(parents []int32, weight func(rank int) float64) {
-	const least = 1e-300
-	var total float64
-	d.wheel = d.wheel[:0]
-	for rank := range d.fitness {
-		total += max(weight(rank), least)
-		d.wheel = append(d.wheel, total)
-	}
-	// A guide table (Chen and Asau) starts each search within a step or two of its end.
-	n := len(d.wheel)
-	d.pool = d.pool[:0]
-	for rank := 0; len(d.pool) < n; {
-		if d.wheel[rank] < total*(float64(len(d.pool))/float64(n)) {
-			rank++
-		} else {
-			d.pool = append(d.pool, int32(rank))
-		}
-	}
-	for i := range parents {
-		u := d.rng.Float64()
-		rank := d.pool[int(u*float64(n))]
-		for d.wheel[rank] < u*total {
-			rank++
-		}
-		parents[i] = rank
-	}
-}
-
-// truncation deals out the best, shuffled, as many times over as it takes.
-func truncation(d *draw, parents []int32) {
-	d.pool = d.pool[:0]
-	for rank := range max(1, (len(d.fitness)*d.size+50)/100) {
-		d.pool = append(d.pool, int32(rank))
+// truncation is TRU. It deals out the best size percent, shuffled, as many times over as it takes.
+func truncation(s *selector, parents []int32) {
+	breeders := max(1, (len(s.fitness)*s.size+50)/100)
+	s.ranks = s.ranks[:0]
+	for rank := range int32(breeders) {
+		s.ranks = append(s.ranks, rank)
 	}
 	for len(parents) > 0 {
-		d.rng.Shuffle(d.pool)
-		parents = parents[copy(parents, d.pool):]
+		s.rng.Shuffle(s.ranks)
+		dealt := copy(parents, s.ranks)
+		parents = parents[dealt:]
 	}
 }
 
-func tournament(d *draw, parents []int32) {
+// tournament is TOU. Each parent is the best of size individuals, drawn at random with replacement.
+func tournament(s *selector, parents []int32) {
+	recorded := s.entrants != nil && s.size <= mostEntrantsNamed
 	for i := range parents {
-		winner := len(d.fitness)
-		for range d.size {
-			entrant := d.rng.IntN(len(d.fitness))
-			if winner = min(winner, entrant); d.entrants != nil && len(d.entrants[i]) < mostEntrants {
-				d.entrants[i] = append(d.entrants[i], entrant+1)
+		winner := len(s.fitness)
+		for range s.size {
+			entrant := s.rng.IntN(len(s.fitness))
+			winner = min(winner, entrant)
+			if recorded {
+				s.entrants[i] = append(s.entrants[i], entrant+1)
 			}
 		}
 		parents[i] = int32(winner)
 	}
 }
 
-func whyWheel(d *draw, _ int, rank int32) string {
-	slice := d.wheel[rank]
+// roulette is ROU.
+func roulette(s *selector, parents []int32) {
+	s.spin(parents, func(rank int) float64 { return s.fitness[rank] })
+}
+
+// rouletteBySquareRoot is ROUE.
+func rouletteBySquareRoot(s *selector, parents []int32) {
+	s.spin(parents, func(rank int) float64 { return math.Sqrt(s.fitness[rank]) })
+}
+
+// rouletteByRank is ROUL. The worst individual weighs 0, the next 1, and so on.
+func rouletteByRank(s *selector, parents []int32) {
+	s.spin(parents, func(rank int) float64 { return float64(len(s.fitness) - 1 - rank) })
+}
+
+// spin picks each parent with a chance in proportion to its weight, or evenly if nothing weighs.
+func (s *selector) spin(parents []int32, weight func(rank int) float64) {
+	const leastWeight = 1e-300
+	var total float64
+	s.wheel = s.wheel[:0]
+	for rank := range s.fitness {
+		total += max(weight(rank), leastWeight)
+		s.wheel = append(s.wheel, total)
+	}
+	// A guide table (Chen and Asau) holds the rank at each of n evenly spaced points of the wheel.
+	// A search that starts there is within a step or two of its end.
+	n := len(s.wheel)
+	guide := s.ranks[:0]
+	for rank := 0; len(guide) < n; {
+		if s.wheel[rank] < total*(float64(len(guide))/float64(n)) {
+			rank++
+		} else {
+			guide = append(guide, int32(rank))
+		}
+	}
+	s.ranks = guide
+	for i := range parents {
+		point := s.rng.Float64()
+		rank := guide[int(point*float64(n))]
+		for s.wheel[rank] < point*total {
+			rank++
+		}
+		parents[i] = rank
+	}
+}
+
+func whyRoulette(s *selector, _ int, rank int32) string {
+	weight := s.wheel[rank]
 	if rank > 0 {
-		slice -= d.wheel[rank-1]
+		weight -= s.wheel[rank-1]
 	}
-	return fmt.Sprintf(", with %.2f%% of the wheel", 100*slice/d.wheel[len(d.wheel)-1])
+	return fmt.Sprintf("with %.2f%% of the wheel", 100*weight/s.wheel[len(s.wheel)-1])
 }
 
-func whyTruncation(d *draw, _ int, _ int32) string {
-	return fmt.Sprintf(", among the best %d", len(d.pool))
+func whyTruncation(s *selector, _ int, _ int32) string {
+	return fmt.Sprintf("among the best %d", len(s.ranks))
 }
 
-const mostEntrants = 10
+const mostEntrantsNamed = 10
 
-func whyTournament(d *draw, parent int, _ int32) string {
-	if d.size > mostEntrants {
-		return fmt.Sprintf(", the best of %d drawn", d.size)
+func whyTournament(s *selector, parent int, _ int32) string {
+	if s.size > mostEntrantsNamed {
+		return fmt.Sprintf("the best of %d drawn", s.size)
 	}
-	return ", the best of ranks " + strings.ReplaceAll(strings.Trim(fmt.Sprint(d.entrants[parent]), "[]"), " ", ", ")
+	var ranks []string
+	for _, rank := range s.entrants[parent] {
+		ranks = append(ranks, strconv.Itoa(rank))
+	}
+	return "the best of ranks " + strings.Join(ranks, ", ")
 }
 
 func truncationIntensity(percent int, _ float64) float64 {
@@ -173,4 +174,34 @@ func tournamentIntensity(size int, _ float64) float64 {
 	return quad.Fixed(func(x float64) float64 {
 		return t * x * normal.Prob(x) * math.Pow(normal.CDF(x), t-1)
 	}, -8, 8, 100, nil, 0)
+}
+
+// parseSelection splits a name such as "tru40" into its operator and its number.
+func parseSelection(text string) (s *selection, size int, ok bool) {
+	name := strings.TrimRight(text, "0123456789")
+	digits := text[len(name):]
+	i := slices.IndexFunc(selections, func(s selection) bool { return strings.EqualFold(s.name, name) })
+	if i < 0 {
+		return nil, 0, false
+	}
+	s = &selections[i]
+	if s.mostSize == 0 {
+		return s, 0, digits == ""
+	}
+	size, err := strconv.Atoi(digits)
+	return s, size, err == nil && size >= 1 && size <= s.mostSize
+}
+
+func (s *selection) label(size int) string {
+	if s.mostSize == 0 {
+		return s.name
+	}
+	return s.name + strconv.Itoa(size)
+}
+
+func (s *selection) explain(size int) string {
+	if s.mostSize == 0 {
+		return s.meaning
+	}
+	return fmt.Sprintf(s.meaning, size)
 }

@@ -19,6 +19,7 @@ import (
 	"sync"
 	"time"
 
+	"frontload/engine"
 	"frontload/engine/plan"
 )
 
@@ -60,7 +61,7 @@ func Replay(ctx context.Context, saved *Saved, options Options) *Session {
 	s.generation = s.runs[s.current].Generation
 	s.setup = s.runs[s.current].Setup()
 	s.interval = intervalOf(options.Speed)
-	go newWorker(ctx, s, saved, options.Paused).run()
+	go newWorker(engine.Watched(ctx), s, saved, options.Paused).run()
 	return s
 }
 

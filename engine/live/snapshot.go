@@ -6,7 +6,6 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
-	"frontload/engine/genetic"
 	"frontload/engine/plan"
 )
 
@@ -31,10 +30,6 @@ type Snapshot struct {
 	Log  []Entry
 	// Inspection looks inside the current branch's algorithm. It is nil unless that was asked for.
 	Inspection engine.Inspection
-
-	// Portrait and Trace are for the explorer's former view 3.
-	Portrait *genetic.Portrait
-	Trace    *genetic.Trace
 
 	// reflects counts the commands and nudges that have had their whole effect.
 	reflects int
@@ -117,12 +112,6 @@ func (w *worker) publish() {
 		still := next.Paused || next.Stop != ""
 		if inspector, ok := b.search.Algorithm.(engine.Inspector); ok {
 			next.Inspection = inspector.Inspect(still)
-		}
-		if ga, ok := b.search.Algorithm.(*genetic.GA); ok {
-			next.Portrait = ga.Portrait(128, 256)
-			if still {
-				next.Trace = ga.Trace()
-			}
 		}
 	}
 	now := time.Now()
