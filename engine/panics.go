@@ -36,9 +36,3 @@ func (g *PanicGroup) Wait() {
 		panic(*err)
 	}
 }
-
-// Team is the former name of PanicGroup.
-type Team = PanicGroup
-
-// Member returns a function that calls Go.
-func (g *PanicGroup) Member(work func()) (start func()) { return func() { g.Go(work) } }

@@ -11,7 +11,7 @@ import (
 
 const (
 	// worthACore is the least work, in nanoseconds, that repays starting a goroutine on another core.
-	worthACore = 150_000
+	worthACore = 100_000
 	// batchWork is about how much work a goroutine takes at a time.
 	batchWork = 10_000
 )

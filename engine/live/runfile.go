@@ -28,11 +28,6 @@ type Saved struct {
 	Current int
 	// Loss, if set, is what that branch had reached at its end, by which a replay can be checked.
 	Loss float64
-
-	// Run, Suite and Faults are for the explorer's former way to save and replay.
-	Run
-	Suite  *model.Suite
-	Faults *model.Coverage
 }
 
 // Save returns the snapshot's branches, each to its end.
@@ -87,9 +82,6 @@ type changeRecord struct {
 
 // Write saves the run.
 func (s *Saved) Write(path string) error {
-	if s.Branches == nil {
-		s.Branches = []Run{s.Run}
-	}
 	p := s.Plan()
 	var suite bytes.Buffer
 	if err := format.EncodeSuite(&suite, p.Suite); err != nil {
@@ -158,7 +150,6 @@ func ReadSaved(path string) (*Saved, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	saved.Run, saved.Suite, saved.Faults = saved.Branches[saved.Current], saved.Plan().Suite, saved.Plan().Faults
 	return saved, nil
 }
 
