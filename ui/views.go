@@ -4,11 +4,11 @@ import (
 	"frontload/ui/view"
 	"frontload/ui/view/code"
 	"frontload/ui/view/compare"
+	"frontload/ui/view/population"
 	"frontload/ui/view/search"
 	"frontload/ui/view/tests"
 	"frontload/ui/view/tune"
 	"frontload/ui/widget"
-	"frontload/ui/widget/steps"
 )
 
 // newTabs is the table of views. A new view is a package below ui/view, and a row here.
@@ -16,7 +16,7 @@ func newTabs() []*tab {
 	return []*tab{
 		{key: "1", title: "Search", view: search.New(), steers: true},
 		{key: "2", title: "Tests", view: tests.New()},
-		{key: "3", title: "Inside", view: steps.New(), steers: true, inspects: true},
+		{key: "3", title: "Inside", view: population.New(), steers: true, inspects: true},
 		{key: "4", title: "Compare", view: compare.New()},
 		{key: "5", title: "Tune", view: tune.New()},
 		{key: "6", title: "Code", view: code.New()},

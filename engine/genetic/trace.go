@@ -22,6 +22,8 @@ type Trace struct {
 	Elites             int
 	// Children holds the children's losses, two for each pair of parents.
 	Children []float64
+	// BeforeGenes and ChildGenes hold the orders that have those losses, if they are few and short enough to list.
+	BeforeGenes, ChildGenes []model.Order
 	// Matings describes the first pairs: all of them, unless that would take too much time.
 	Matings []Mating
 
@@ -102,8 +104,10 @@ func (g *GA) trace() *Trace {
 		Matings:   make([]Mating, min(pairs, 1+mostWork/g.evaluator.cost)),
 		evaluator: g.evaluator.copy(), rng: rng,
 	}
+	t.BeforeGenes = g.listed(before)
 	if t.Bred {
-		t.Children, t.Survivors = losses(g.last.children), slices.Clone(g.last.survivors)
+		t.Children, t.ChildGenes = losses(g.last.children), g.listed(g.last.children)
+		t.Survivors = slices.Clone(g.last.survivors)
 	}
 	chooser := selector{entrants: make([][]int, len(t.Parents))}
 	g.selectParents(&chooser, rng, before, t.Parents)
@@ -129,6 +133,18 @@ func (g *GA) trace() *Trace {
 		}
 	}
 	return t
+}
+
+// listed copies the genes of some individuals, or returns nil if no screen could list the whole population's.
+func (g *GA) listed(individuals []*individual) (genes []model.Order) {
+	const mostGenes = 2000
+	if g.size*len(individuals[0].genes) > mostGenes {
+		return nil
+	}
+	for _, x := range individuals {
+		genes = append(genes, slices.Clone(x.genes))
+	}
+	return genes
 }
 
 // loss scores some genes as the algorithm would, and leaves them as they are.

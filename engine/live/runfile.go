@@ -28,6 +28,10 @@ type Saved struct {
 	Current int
 	// Loss, if set, is what that branch had reached at its end, by which a replay can be checked.
 	Loss float64
+
+	// Suite and Faults are the plan's.
+	Suite  *model.Suite
+	Faults *model.Coverage
 }
 
 // Save returns the snapshot's branches, each to its end.
@@ -150,6 +154,7 @@ func ReadSaved(path string) (*Saved, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	saved.Suite, saved.Faults = saved.Plan().Suite, saved.Plan().Faults
 	return saved, nil
 }
 
