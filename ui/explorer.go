@@ -34,8 +34,11 @@ func Run(ctx context.Context, look theme.Theme, load Loader) error {
 
 	options := []tea.ProgramOption{
 		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion(),
+		tea.WithFPS(framesPerSecond),
 	}
-	_, err := tea.NewProgram(m, append(options, terminalOptions()...)...).Run()
+	resting := &restingModel{Model: m}
+	resting.program = tea.NewProgram(resting, append(options, terminalOptions()...)...)
+	_, err := resting.program.Run()
 	m.Close()
 	switch {
 	case m.err != nil:
