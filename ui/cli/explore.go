@@ -24,6 +24,8 @@ import (
 	"frontload/ui/files"
 )
 
+const defaultOrderFile = "frontload-order.txt"
+
 type exploreFlags struct {
 	input  planFlags
 	search searchFlags
@@ -55,7 +57,7 @@ Without one it is ` + format.SuiteFile + ` in the current folder or, failing tha
 		SuggestionsMinimumDistance: 2,
 		RunE:                       f.run,
 	}
-	cmd.Flags().StringVarP(&f.output, "output", "o", "frontload-order.txt", "the `FILE` to which w writes the order")
+	cmd.Flags().StringVarP(&f.output, "output", "o", defaultOrderFile, "the `FILE` to which w writes the order")
 	cmd.Flags().BoolVar(&f.paused, "paused", false, "start paused, at generation 0")
 	f.input.declare(cmd)
 	f.search.declare(cmd, genetic.Method)

@@ -26,6 +26,7 @@ func newRoot() *cobra.Command {
 		collectCommand(),
 		runCommand(),
 		adapterCommand(),
+		lessonCommand(),
 		samplesCommand(),
 	)
 	root.Version = version()
