@@ -65,20 +65,32 @@ func (term *terminal) types(keys string) {
 	}
 }
 
+func (term *terminal) text() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return term.screen.String()
+}
+
+// waits waits until a condition holds.
+func (term *terminal) waits(what string, holds func() bool) {
+	term.t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(began) > time.Minute {
+			term.t.Fatalf("waited in vain for %s:\n%s", what, term.text())
+		}
+	}
+}
+
 // sees waits for a pattern on the screen, and returns its groups.
 func (term *terminal) sees(pattern string) []string {
 	term.t.Helper()
-	for re, began := regexp.MustCompile(pattern), time.Now(); ; time.Sleep(5 * time.Millisecond) {
-		term.mu.Lock()
-		screen := term.screen.String()
-		term.mu.Unlock()
-		if match := re.FindStringSubmatch(screen); match != nil {
-			return match[1:]
-		}
-		if time.Since(began) > time.Minute {
-			term.t.Fatalf("no %q on the screen:\n%s", pattern, screen)
-		}
-	}
+	re := regexp.MustCompile(pattern)
+	var match []string
+	term.waits(strconv.Quote(pattern), func() bool {
+		match = re.FindStringSubmatch(term.text())
+		return match != nil
+	})
+	return match[1:]
 }
 
 // ends waits for the exit, and returns the status.
@@ -149,10 +161,8 @@ func TestAPinMadeWhileTheListReordersReachesOrder(t *testing.T) {
 	term.sees(`▸ +\d+ TestEscape `)
 	term.types("/\r")
 	first := term.sees(`Best order of this run(?s:.*)▸ +(\d+) TestEscape `)[0]
-	for term.sees(`▸ +(\d+) TestEscape `)[0] == first {
-		term.types("r")
-		time.Sleep(50 * time.Millisecond)
-	}
+	term.types("r")
+	term.waits("the test to move", func() bool { return term.sees(`▸ +(\d+) TestEscape `)[0] != first })
 	term.types("p")
 	position, _ := strconv.Atoi(term.sees(`pinned TestEscape at (\d+)\s`)[0])
 	term.types("wq")
@@ -169,11 +179,12 @@ func TestPinsSurviveAnyEnd(t *testing.T) {
 		term.sees("gen")
 		term.types("/t1\rt")
 		term.sees("pinned t1 to the top")
-		for s == syscall.SIGKILL && !hasRecoveryFile(dir) {
-			time.Sleep(5 * time.Millisecond)
+		if s == syscall.SIGKILL {
+			term.waits("a recovery file", func() bool { return hasRecoveryFile(dir) })
 		}
 		term.signal(s)
-		if term.ends(); s != syscall.SIGKILL {
+		term.ends()
+		if s != syscall.SIGKILL {
 			term.isRestored()
 		}
 		term = launch(t, dir, "sample:paper")
@@ -181,7 +192,8 @@ func TestPinsSurviveAnyEnd(t *testing.T) {
 		term.types("y")
 		term.sees(`◆ 1 t1`)
 		term.types("qy")
-		if term.ends(); !strings.Contains(read(t, dir, "frontload-pins.json"), `"t1"`) {
+		term.ends()
+		if !strings.Contains(read(t, dir, "frontload-pins.json"), `"t1"`) {
 			t.Errorf("after %v the pin was lost", s)
 		}
 	}
@@ -208,6 +220,28 @@ func TestAFailedWriteShowsTheErrorAndKeepsTheOldFile(t *testing.T) {
 	term.sees("write failed: .*frontload-order.txt.*too large")
 	if got := read(t, dir, "frontload-order.txt"); got != "old\n" {
 		t.Errorf("the file holds %q", got)
+	}
+}
+
+func TestMouseEventsAreNeverTakenForKeys(t *testing.T) {
+	term := launch(t, t.TempDir(), "--paused")
+	term.sees("paused · gen 0 ")
+	term.types(strings.Repeat("\x1b[<65;120;10M", 60)) // more than one read takes
+	term.types("\x1b[<64;120;1")
+	time.Sleep(20 * time.Millisecond)
+	term.types("0ML")
+	term.sees("Changes, newest first(?s:.*)No changes yet")
+}
+
+// The pseudo-terminal's program leads its session, as it does under ssh -t.
+func TestSuspendingWithNoShellIsRefused(t *testing.T) {
+	term := launch(t, t.TempDir(), "--paused")
+	term.sees("paused")
+	term.types("\x1a")
+	term.sees("no shell to suspend to")
+	term.types("q")
+	if status := term.ends(); status != 0 {
+		t.Errorf("exit status %d", status)
 	}
 }
 
@@ -265,7 +299,9 @@ func BenchmarkScreen(b *testing.B) {
 				term := launch(b, b.TempDir(), args...)
 				term.sees("running")
 				term.types(" +++++")
+				term.types("2")
 				term.sees("Best known: .*(optimal|at most)")
+				term.types("1")
 				began := time.Now()
 				term.types(" ")
 				time.Sleep(time.Duration(result.Seconds * float64(time.Second))) // looking at the screen takes a core's time

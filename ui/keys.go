@@ -92,6 +92,16 @@ func (m *Model) help() view.Command {
 		widget.KeySection{Title: "Everywhere", Keys: m.generalKeys()}))}
 }
 
+// settle makes any change that is waiting, so that the next builds on it. It reports whether there was one.
+func (m *Model) settle() bool {
+	if !m.Ready() || m.search.waiting == nil {
+		return false
+	}
+	m.do(m.search.settle())
+	m.refresh()
+	return true
+}
+
 // pressAll presses keys one by one: Bubble Tea joins those that are typed fast.
 func (m *Model) pressAll(keys tea.KeyMsg) {
 	if keys.Type != tea.KeyRunes || keys.Paste {
@@ -107,6 +117,7 @@ func (m *Model) pressAll(keys tea.KeyMsg) {
 }
 
 func (m *Model) press(pressed tea.KeyMsg) {
+	m.settle()
 	if m.Ready() && m.input.Guide != nil {
 		pass, command := m.input.Guide.Filter(m.State(), pressed)
 		m.do(command)
@@ -134,6 +145,9 @@ func (m *Model) press(pressed tea.KeyMsg) {
 
 // point hands a click or a turn of the wheel to the topmost region that wants it.
 func (m *Model) point(mouse tea.MouseMsg) {
+	if m.settle() {
+		m.draw() // the regions hold the state as it was
+	}
 	step := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[mouse.Button]
 	guided := m.Ready() && m.input.Guide != nil && m.input.Guide.Active()
 	click := !tea.MouseEvent(mouse).IsWheel() && !guided

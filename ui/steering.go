@@ -3,18 +3,14 @@ package ui
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"frontload/engine"
 	"frontload/engine/live"
 	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/ui/theme"
 	"frontload/ui/view"
-	"frontload/ui/widget"
 )
 
 // speeds are in generations a second. Zero is unlimited.
@@ -35,6 +31,8 @@ type steering struct {
 	plan, unlimited *plan.Plan
 	// subject is what the views show. next, if set, takes its place with the first snapshot of it.
 	subject, next *subject
+	// waiting is a change whose plan is being made ready, or nil.
+	waiting *live.Change
 	// replans counts those asked for, so that only the last takes effect.
 	replans int
 
@@ -50,6 +48,7 @@ type searchNews struct {
 	snap      *live.Snapshot
 	report    *live.Report
 	replanned *replanned
+	prepared  *live.Change
 }
 
 type replanned struct {
@@ -102,6 +101,10 @@ func (st *steering) hear(news searchNews) view.Command {
 		st.report = news.report
 	case news.snap != nil:
 		return st.see(news.snap)
+	case news.prepared != nil:
+		if news.prepared == st.waiting {
+			return st.settle()
+		}
 	case news.replanned.number == st.replans:
 		// The pins may have changed while the plan was being made.
 		p, err := news.replanned.plan.With(st.plan.Settings, st.plan.Pins)
@@ -168,94 +171,4 @@ func (st *steering) idle() bool {
 	s := st.state()
 	still := s.Current && s.Still() && !s.Snap.Replaying
 	return still && s.Report != nil && s.Report.Done && s.Report.Settled
-}
-
-// do carries out a command about the search, and may return another.
-func (st *steering) do(command view.Command) view.Command {
-	st.replaying = nil
-	switch c := command.(type) {
-	case view.Pause:
-		st.paused = bool(c)
-		st.session.Pause(st.paused)
-	case view.Step:
-		st.paused = true
-		st.session.Step()
-	case view.GoTo:
-		st.paused = true
-		st.session.GoTo(int(c))
-	case view.SetLimit:
-		st.limit = plan.Limit(c)
-		st.plan = st.plan.WithLimit(st.limit)
-	case view.Set:
-		return st.set(c)
-	case view.Configure:
-		return st.change(live.Change{Note: c.Note, Mark: c.Mark, Setup: live.Setup{Settings: c.Settings, Pins: st.plan.Pins}})
-	case view.Repin:
-		return st.repin(c)
-	case view.Replan:
-		return st.replan(c)
-	}
-	return nil
-}
-
-func (st *steering) set(c view.Set) view.Command {
-	value, err := c.Setting.Parse(c.Text)
-	was := st.plan.Settings.Text(c.Setting)
-	if err != nil || value == was {
-		return view.Fail(err)
-	}
-	name := c.Setting.Name
-	configure := view.Configure{
-		Settings: st.plan.Settings.With(c.Setting, value), Note: fmt.Sprintf("%s %s → %s", name, was, value), Mark: was + "→" + value,
-	}
-	if c.Setting.Numeric {
-		configure.Mark = name + " " + value
-	}
-	if warning, refused := st.do(configure).(view.Warn); refused {
-		return warning
-	}
-	return view.Tell(fmt.Sprintf("%s %s · %s", name, value, widget.Meaning(c.Setting, value)))
-}
-
-func (st *steering) repin(c view.Repin) view.Command {
-	before, mark := st.plan.Pins, "pin"
-	switch {
-	case c.Pins.Equal(before):
-		return nil
-	case !maps.Equal(c.Pins.Weights, before.Weights):
-		mark = "weight"
-	case c.Pins.Len() < before.Len():
-		mark = "unpin"
-	}
-	return st.change(live.Change{Note: c.Note, Mark: mark, Setup: live.Setup{Settings: st.plan.Settings, Pins: c.Pins}})
-}
-
-// change makes a change, or says why not and leaves things as they are. A new seed restarts the run.
-func (st *steering) change(c live.Change) view.Command {
-	var err error
-	if c.Settings.Text(engine.Seed) != st.plan.Settings.Text(engine.Seed) {
-		err = st.session.Restart(c.Setup, c.Note)
-	} else {
-		err = st.session.Change(c)
-	}
-	if err != nil {
-		return view.Fail(err)
-	}
-	return view.Tell(c.Note)
-}
-
-func (st *steering) replan(c view.Replan) view.Command {
-	st.replans++
-	request, facts, number := st.unlimited.Request, st.subject.Facts, st.replans
-	request.Evidence = c.Evidence
-	if c.Suite != nil && c.Suite != request.Suite {
-		request.Suite, request.Faults = c.Suite, nil
-	}
-	return view.Go(func(context.Context) tea.Msg {
-		p, err := plan.New(request)
-		if err != nil {
-			return view.Fail(err)
-		}
-		return searchNews{replanned: &replanned{p, newSubject(p, facts), number}}
-	})
 }

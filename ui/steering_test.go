@@ -7,11 +7,16 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"frontload/engine"
 	"frontload/engine/catalog"
 	"frontload/engine/genetic"
+	"frontload/engine/live"
+	"frontload/engine/plan"
+	"frontload/model/modeltest"
 	"frontload/ui"
 	"frontload/ui/theme"
 	"frontload/ui/uitest"
+	"frontload/ui/view"
 )
 
 func open(t *testing.T, sample string) *uitest.Person {
@@ -86,5 +91,39 @@ func TestFocusAndMaximise(t *testing.T) {
 	p.Sees("◂PMX▸", "0 restore")
 	if strings.Contains(p.Screen(), "CE by generation") {
 		t.Errorf("the settings are not alone:\n%s", p.Screen())
+	}
+}
+
+func TestReplanningForOtherTestsKeepsThePinsAndTheCursor(t *testing.T) {
+	p := open(t, "paper")
+	p.Types("2", "/", "t4", "enter", "e", "esc")
+	fewer := *p.State().Suite
+	fewer.Tests = fewer.Tests[1:]
+	p.Send(view.Replan{Suite: &fewer, Evidence: plan.Evidence{Edited: []plan.EditedTest{{ID: "t3"}}}})
+	p.Sees("3 tests")
+	p.Idle()
+	s := p.State()
+	if order := s.Suite.IDs(s.Known.Order); order[2] != "t4" || s.Suite.Tests[s.Cursor].ID != "t4" || s.Plan.Reasons()[1] == 0 {
+		t.Errorf("order %v, cursor %d, reasons %v", order, s.Cursor, s.Plan.Reasons())
+	}
+	p.Types("u")
+	if pins := p.State().Plan.Pins; pins.Len() > 0 {
+		t.Errorf("after undo the pins are %v", pins)
+	}
+}
+
+func TestWeightsOnALargeSuiteBuildOnEachOther(t *testing.T) {
+	seconds, covers := make([]float64, live.Large), make([][]int, live.Large)
+	for i := range covers {
+		seconds[i], covers[i] = 1, []int{i % 2}
+	}
+	suite := modeltest.New(seconds, covers...)
+	suite.Requirements[0].File, suite.Requirements[1].File = "a.go", "b.go"
+	p := uitest.Open(t, uitest.Input(t, plan.Request{Suite: suite, Settings: engine.Settings{"algorithm": "ratio"}}))
+	p.Types("2", "P", "i", "a.go=2", "enter", "i", "b.go=9", "enter")
+	p.Sees("×2     a.go", "×9     b.go")
+	p.Idle()
+	if first := p.State().Known.Order[0]; first%2 != 1 {
+		t.Errorf("test %d is first, and does not cover b.go", first)
 	}
 }
