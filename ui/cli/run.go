@@ -118,7 +118,9 @@ func (f *runFlags) open(ctx context.Context, cmd *cobra.Command, options *testru
 		return nil, err
 	}
 	options.Pins = f.pins.with(stored)
-	options.Approve = func(made *plan.Plan) error { return f.pins.checkNames(made, "the project") }
+	if f.shard.count == 0 { // every shard gets the same flags, and most lack the tests that those name
+		options.Approve = func(made *plan.Plan) error { return f.pins.checkNames(made, "the project") }
+	}
 	if f.history == "" {
 		return p, nil
 	}
