@@ -30,9 +30,10 @@ type tracker struct {
 }
 
 type openTest struct {
-	name    string
-	output  runner.Clip
-	seconds float64
+	name   string
+	output runner.Clip
+	// seconds is its time by the clock, and printed by its last line.
+	seconds, printed float64
 	// resumed is when it last began to run. It is zero while the test waits its turn.
 	resumed time.Time
 }
@@ -148,6 +149,7 @@ func (t *tracker) finish(name string, status runner.Status, printed float64) {
 	t.open = slices.DeleteFunc(t.open, func(other *openTest) bool { return other == test })
 	t.current = nil
 	test.stopClock()
+	test.printed = printed
 	const rounding = 0.005 // go test prints hundredths
 	if !t.live || printed-rounding > test.seconds {
 		test.seconds = printed
@@ -168,7 +170,7 @@ func (t *tracker) releaseFailure(status runner.Status) {
 
 func (t *tracker) report(test *openTest, status runner.Status) {
 	result := newResult(t.unit, test.name, status)
-	result.Seconds = test.seconds
+	result.Seconds, result.Printed = test.seconds, test.printed
 	output := emphasis.Replace(test.output.String())
 	switch {
 	case status.Bad():

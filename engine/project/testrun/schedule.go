@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"frontload/engine/auto"
-	"frontload/engine/catalog"
 	"frontload/engine/plan"
+	"frontload/engine/project/changes"
 	"frontload/engine/project/runner"
 	"frontload/model"
 )
@@ -39,6 +38,11 @@ type schedule struct {
 func (r *run) planFrom(ctx context.Context, listed *listing) (err error) {
 	s := &schedule{listing: listed}
 	suite, evidence := r.currentSuite(s)
+	if r.project.Suite == nil {
+		if err := r.traceChanges(ctx, s, suite, &evidence); err != nil {
+			return err
+		}
+	}
 	s.index = suite.Index()
 	s.startup = r.startups(s)
 	if earlier := r.schedule; earlier != nil && earlier.plan.Suite == suite {
@@ -88,14 +92,38 @@ func (r *run) currentSuite(s *schedule) (*model.Suite, plan.Evidence) {
 		}
 		suite.Tests, s.tests = append(suite.Tests, added), append(s.tests, test)
 		evidence.New = append(evidence.New, test.ID)
-		if r.project.Suite == nil && slices.Contains(r.evidence.Changes.Files, test.File) {
-			evidence.Edited = append(evidence.Edited, plan.EditedTest{ID: test.ID})
-		}
 	}
 	if s.gone == 0 && len(evidence.New) == 0 {
 		return collected, evidence
 	}
 	return &suite, evidence
+}
+
+// traceChanges is for a project that has not been collected. It finds the tests that changes may
+// concern from the text alone: by where the tests are defined, and by what their files name and import.
+func (r *run) traceChanges(ctx context.Context, s *schedule, suite *model.Suite, evidence *plan.Evidence) error {
+	found := r.evidence.Changes
+	if len(found.Files) == 0 || len(s.tests) == 0 {
+		return nil
+	}
+	sources := map[string]map[string][2]int32{}
+	for _, test := range s.tests {
+		if sources[test.File] == nil {
+			sources[test.File] = map[string][2]int32{}
+		}
+		sources[test.File][test.ID] = test.Lines
+		if test.Lines[0] == 0 && slices.Contains(found.SincePass, test.File) {
+			evidence.Edited = append(evidence.Edited, plan.EditedTest{ID: test.ID})
+		}
+	}
+	suite.Project.Sources = sources
+	traced, err := changes.Find(ctx, r.project.Root, suite, changes.Options{Base: r.Changed, LastPass: r.evidence.Past.LastPass})
+	if err != nil {
+		return err
+	}
+	evidence.Files = traced.Evidence.Files
+	evidence.Edited = append(evidence.Edited, traced.Evidence.Edited...)
+	return nil
 }
 
 // unknownSeconds is what a test is taken to cost when no test has been measured.
@@ -128,22 +156,15 @@ func (r *run) fitPins(pins model.Pins, s *schedule) model.Pins {
 	return pins
 }
 
-// findOrder returns the order that was given, or else the plan's. Under risk the default search
-// finds its order at once and spends the rest of its time on a bound, which a run does not need.
+// findOrder returns the order that was given, or else the plan's.
 func (r *run) findOrder(ctx context.Context) (model.Order, error) {
 	switch {
 	case len(r.tests) == 0:
 		return model.Order{}, nil
 	case r.Order != nil:
 		return r.givenOrder(), nil
-	case r.plan.Metric() == plan.Risk && catalog.Method(r.Settings) == auto.Method:
-		return r.plan.Quick(), nil
 	}
-	result, err := r.plan.Solve(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return result.Order, nil
+	return r.plan.Order(ctx)
 }
 
 // givenOrder completes Options.Order. The tests that it lacks are new, and go as early as the pins allow.
