@@ -166,7 +166,7 @@ func TestTheRecordCountsEveryChildAndEachAncestorImproves(t *testing.T) {
 			t.Errorf("%+v follows %+v", x, x.Previous)
 		}
 	}
-	if x.Arrival != Shuffled || !slices.Equal(in.Ancestry.Genes, g.Best[:ancestorGenes]) {
+	if x.Arrival != Shuffled || !slices.Equal(in.Ancestry.Genes, g.Best[:excerptGenes]) {
 		t.Errorf("the ancestry leads from %+v to %+v", x, in.Ancestry)
 	}
 	crossed, mutated := in.Trace.TryOperators(t.Context())

@@ -21,17 +21,28 @@ type record struct {
 // fitter parent. Ancestors are immutable, and their descendants share them.
 type Ancestor struct {
 	// Age is the number of generations that the algorithm had bred when it appeared.
-	Age  int
-	Loss float64
-	// Genes holds the start of the order, without the tests that are pinned to a position.
-	Genes   model.Order
+	Age int
+	Excerpt
 	Arrival Arrival
-	// For a bred order, these are the operators that made it and its other parent's loss.
+	// For a bred order, these are its parents, the fitter first, and the operators that made it.
 	// Mutation is empty if it escaped mutation.
+	Parents             [2]Excerpt
 	Crossover, Mutation string
-	MateLoss            float64
 	// Previous is the ancestor before it, or nil.
 	Previous *Ancestor
+}
+
+// An Excerpt is an order's loss and its first genes. Tests that are pinned to a position are left out.
+type Excerpt struct {
+	Loss  float64
+	Genes model.Order
+}
+
+// excerptGenes is about as much of an order as a line of a wide screen shows.
+const excerptGenes = 32
+
+func excerptOf(x *individual) Excerpt {
+	return Excerpt{x.loss, slices.Clone(x.genes[:min(len(x.genes), excerptGenes)])}
 }
 
 // An Arrival is how an order came into the population.
@@ -45,9 +56,6 @@ const (
 	// Rescored is an order that was there already, under other pins, weights or another metric.
 	Rescored
 )
-
-// ancestorGenes is as much of an order as a line of the widest screen shows.
-const ancestorGenes = 48
 
 // A Tally counts an operator's children by how they compare with their fitter parent.
 type Tally struct {
@@ -97,8 +105,7 @@ func (r *record) arrive(x *individual, how Arrival) {
 	if how == Rescored && previous != nil && previous.Arrival == Rescored {
 		previous = previous.Previous // a series of pins is one step
 	}
-	genes := slices.Clone(x.genes[:min(len(x.genes), ancestorGenes)])
-	x.lineage = &Ancestor{Age: r.generation, Loss: x.loss, Genes: genes, Arrival: how, Previous: previous}
+	x.lineage = &Ancestor{Age: r.generation, Excerpt: excerptOf(x), Arrival: how, Previous: previous}
 }
 
 // rescoreBest notes what has become of the best order so far, which may have left the population.
@@ -134,7 +141,8 @@ func (r *record) note(g *GA) {
 		child.lineage = fitter.lineage
 		if engine.Better(child.loss, child.lineage.Loss) {
 			r.arrive(child, Bred)
-			child.lineage.Crossover, child.lineage.Mutation, child.lineage.MateLoss = g.crossover.name, mutation, mate.loss
+			child.lineage.Parents = [2]Excerpt{excerptOf(fitter), excerptOf(mate)}
+			child.lineage.Crossover, child.lineage.Mutation = g.crossover.name, mutation
 		}
 	}
 }

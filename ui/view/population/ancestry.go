@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"frontload/engine/genetic"
+	"frontload/model"
 	"frontload/ui/theme"
 	"frontload/ui/view"
 )
 
 var ancestryPage = page{
 	name:  "ancestry",
-	about: "A child is of its fitter parent's line. Tests that have moved since the row below are bright.",
+	about: "A test has the colour of the parent that it follows, or yellow if neither.",
 	rows:  func(sc scene) int { return len(sc.ancestors()) },
 	text: func(sc scene) string {
 		bred, mutated := 0, 0
@@ -23,7 +24,8 @@ var ancestryPage = page{
 				mutated++
 			}
 		}
-		return fmt.Sprintf("The best order's line has improved %s, %d with a mutation.", theme.Plural(bred, "time"), mutated)
+		return fmt.Sprintf("The best order's line, by fitter parents: %s, %d with a mutation.",
+			theme.Plural(bred, "gain"), mutated)
 	},
 	draw: func(sc scene, a view.Area) []string { return sc.drawAncestry(a, sc.row) },
 }
@@ -48,7 +50,7 @@ func arrival(x *genetic.Ancestor) string {
 	case genetic.Rescored:
 		return "scored again"
 	}
-	return x.Crossover + " with " + theme.Score(x.MateLoss) + view.If(x.Mutation != "", ", "+x.Mutation)
+	return x.Crossover + view.If(x.Mutation != "", ", then "+x.Mutation)
 }
 
 func (sc scene) ancestryPane(r view.Rect) view.Pane {
@@ -58,45 +60,66 @@ func (sc scene) ancestryPane(r view.Rect) view.Pane {
 	}
 }
 
-// drawAncestry lists the ancestors from the given one on, as far as there is room.
-func (sc scene) drawAncestry(a view.Area, top int) []string {
-	const generationWidth, howWidth = 6, 22
+// drawAncestry lists the ancestors from the selected one back. Each has its parents under it if there is room
+// for all of those, and otherwise only the selected one has.
+func (sc scene) drawAncestry(a view.Area, selected int) []string {
+	const generationWidth, howWidth, rowsWithParents = 6, 16, 3
 	line := sc.ancestors()
 	if len(line) == 0 {
 		return nil
 	}
-	top = max(0, min(top, len(line)-(a.H-1)))
-	a.Part(0, 1, a.W, a.H).ScrollBar(top, len(line))
+	selected = min(selected, len(line)-1)
+	allParents := rowsWithParents*len(line)-1 <= a.H
+	top := max(0, min(selected, len(line)+rowsWithParents-a.H))
+	a.Part(0, 1, a.W, a.H-rowsWithParents).ScrollBar(top, len(line))
+
 	scoreWidth := len(theme.Score(line[0].Loss)) + 2
-	row := func(generation, score, how string) string {
-		return theme.Right(generation, generationWidth) + "  " + theme.Fit(score, scoreWidth) + theme.Fit(how, howWidth)
+	row := func(generation, how, score string) string {
+		return theme.Right(generation, generationWidth) + "  " + theme.Fit(how, howWidth) + theme.Fit(score, scoreWidth)
 	}
-	lines := []string{theme.Faint.Paint(row("gen", sc.Metric(), "made by") + "order")}
-	room := (a.W - theme.Width(row("", "", ""))) / (sc.names.width + 1)
-	for i := top; i < min(len(line), top+a.H-1); i++ {
-		x, score := line[i], theme.Score(line[i].Loss)
-		if i == 0 {
-			score = theme.Best.With(theme.Bold).Paint(score)
+	room := max(0, (a.W-theme.Width(row("", "", "")))/(sc.names.width+1))
+	lines := []string{theme.Faint.Paint(row("gen", "made by", sc.Metric()) + "order")}
+	for i := top; i < min(len(line), top+a.H); i++ {
+		x := line[i]
+		generation := view.If(i == selected && !allParents, "▸ ") + theme.Count(sc.generationOf(x))
+		score := theme.Best.With(theme.Bold).Paint(theme.Score(x.Loss))
+		genes := sc.paintGenes(x.Genes, room, func(position int) theme.Style { return inherited(x, position) })
+		lines = append(lines, row(generation, theme.Bold.Paint(arrival(x)), score)+genes)
+		if x.Arrival != genetic.Bred || !allParents && i != selected {
+			continue
 		}
-		lines = append(lines, row(theme.Count(sc.generationOf(x)), score, arrival(x))+sc.changedGenes(x, room))
+		for p, parent := range x.Parents {
+			label := theme.Faint.Paint([2]string{"├ fitter parent", "└ its mate"}[p])
+			genes := sc.paintGenes(parent.Genes, room, func(int) theme.Style { return parentStyles[p] })
+			lines = append(lines, row("", label, theme.Faint.Paint(theme.Score(parent.Loss)))+genes)
+		}
 	}
 	return lines
 }
 
-// changedGenes writes the start of an ancestor's order. The tests that it has kept from the one before it
-// are faint: those in the same position, or after the same test.
-func (sc scene) changedGenes(x *genetic.Ancestor, room int) (text string) {
-	for position, test := range x.Genes[:max(0, min(room, len(x.Genes)))] {
-		style := theme.Plain
-		if x.Previous != nil {
-			style = theme.Greedy.With(theme.Bold)
-			former := x.Previous.Genes
-			was := slices.Index(former, test)
-			if was == position || was > 0 && position > 0 && former[was-1] == x.Genes[position-1] {
-				style = theme.Faint
-			}
+// inherited colours a test by the parent that has it in the same position, or else after the same test.
+func inherited(x *genetic.Ancestor, position int) theme.Style {
+	if x.Arrival != genetic.Bred {
+		return theme.Plain
+	}
+	for p, parent := range x.Parents {
+		if parent.Genes[position] == x.Genes[position] {
+			return parentStyles[p].With(theme.Bold)
 		}
-		text += style.Paint(theme.Right(sc.names.of(test), sc.names.width)) + " "
+	}
+	for p, parent := range x.Parents {
+		there := slices.Index(parent.Genes, x.Genes[position])
+		if there > 0 && position > 0 && parent.Genes[there-1] == x.Genes[position-1] {
+			return parentStyles[p].With(theme.Bold)
+		}
+	}
+	return theme.Greedy.With(theme.Bold)
+}
+
+// paintGenes writes at most room genes.
+func (sc scene) paintGenes(genes model.Order, room int, styleAt func(position int) theme.Style) (text string) {
+	for position, test := range genes[:min(room, len(genes))] {
+		text += styleAt(position).Paint(theme.Right(sc.names.of(test), sc.names.width)) + " "
 	}
 	return text
 }

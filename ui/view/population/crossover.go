@@ -19,7 +19,7 @@ var (
 
 var crossoverPage = page{
 	name: "crossover", walk: true, still: true,
-	about: "Under each of a child's tests is the parent that gave it its place. ▲ beats both parents.",
+	about: "Under each test is the parent that gave it its place. ▲ beats both parents.",
 	focus: func(sc scene) int { return focusOf(sc.mating().Children[0].Crossing) },
 	text: func(sc scene) string {
 		m := sc.mating()
@@ -42,6 +42,7 @@ func focusOf(c genetic.Crossing) int {
 
 // drawCrossover draws each child under its parents. A long order goes on in further bands, as far as there is room.
 func (sc scene) drawCrossover(a view.Area) []string {
+	const childRows, mostCycles = 6, 6
 	m, s := sc.mating(), sc.newStrip(a.W, a.H)
 	from := sc.windowStart(focusOf(m.Children[0].Crossing), sc.pan, a.W)
 	for band := 0; from < s.genes && s.y+band <= a.H; from += sc.room(a.W) {
@@ -49,7 +50,7 @@ func (sc scene) drawCrossover(a view.Area) []string {
 		s.window(from, sc.room(a.W))
 		s.positions()
 		for n, child := range m.Children {
-			if n > 0 && child.Cycles == nil {
+			if n > 0 {
 				s.y++
 			}
 			s.parents(m, n, child.Crossing)
@@ -57,8 +58,10 @@ func (sc scene) drawCrossover(a view.Area) []string {
 			s.cuts(child.Crossing, 4)
 			s.origins(n, child.Crossing)
 			s.mapping(child.Crossing)
+			if n == 0 {
+				s.cycles(child.Crossing, min(a.H-s.y-childRows, mostCycles))
+			}
 		}
-		s.cycles(m.Children[0].Crossing, a.H-s.y)
 		s.y++
 		band = s.y - top - 1
 	}
@@ -103,12 +106,12 @@ func (s *strip) parents(m *genetic.Mating, n int, c genetic.Crossing) {
 	for p, parent := range m.Parents {
 		s.order("parent "+strconv.Itoa(p+1), parentStyles[p], parent, func(position int) theme.Style {
 			switch {
-			case !given[parent[position]]:
+			case !given[parent[position]], c.Cycles != nil && p != donor:
 				return parentStyles[p]
 			case p == donor || donor < 0:
 				return parentStyles[p].With(theme.Cursor)
 			}
-			return parentStyles[donor].With(theme.Bold)
+			return theme.Bold
 		})
 		s.score(m.Losses[p])
 		if p == 0 {
@@ -210,6 +213,6 @@ func (s *strip) cycles(c genetic.Crossing, rows int) {
 			}
 			return text + view.If(text != "", "─"), parentStyles[parent]
 		})
-		s.remark(0, "from "+parentNames[parent], parentStyles[parent])
+		s.remark(0, fmt.Sprint("parent ", parent+1), parentStyles[parent])
 	}
 }

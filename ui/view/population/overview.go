@@ -55,7 +55,7 @@ func (sc scene) operatorsPane(r view.Rect) view.Pane {
 	rate := theme.Percent(settings.Float(genetic.MutationRate))
 	pane := view.Pane{
 		Name: "operators", Rect: r, Bare: r.H == 1, Title: "How a generation is bred", Note: "→ walks through one",
-		About: "s, c and m change the selection, the crossover and the mutation. x compares them.",
+		About: "s, c and m change the operators, and x shows them side by side.",
 	}
 	pane.Draw = func(view.Area) (lines []string) {
 		brief := " "
@@ -115,7 +115,7 @@ func (sc scene) spread(n int) (rows []genetic.Row) {
 func (sc scene) populationPane(r view.Rect) view.Pane {
 	return view.Pane{
 		Name: "population", Rect: r, Title: "Population: " + theme.Plural(len(sc.Losses), "order"),
-		About: "A row for each of some orders, best first, coloured where it agrees with the best. → walks through a generation.",
+		About: "Orders from best to worst, green where they agree with the best.",
 		Draw:  sc.drawPopulation,
 	}
 }
@@ -164,7 +164,7 @@ func (sc scene) fitness() chart.Histogram {
 func (sc scene) fitnessPane(r view.Rect) view.Pane {
 	return view.Pane{
 		Name: "fitness", Rect: r, Title: "Fitness", Note: "orders by " + sc.Metric(),
-		About: "How many orders have each score. Selection piles them up on the right, and mutation draws a tail out to the left.",
+		About: "Selection piles orders up on the right; mutation draws a tail to the left.",
 		Draw:  func(a view.Area) []string { return sc.fitness().Render(a.W, a.H) },
 	}
 }
@@ -201,7 +201,7 @@ func (sc scene) diversityPane(r view.Rect) view.Pane {
 	now := sc.Snap.History[len(sc.Snap.History)-1]
 	return view.Pane{
 		Name: "diversity", Rect: r, Title: "Diversity " + theme.Percent(now.Diversity), Note: "by generation",
-		About: "How far apart two orders put the same tests: 100% for random orders, and 0% when all are alike.",
+		About: "How far apart orders put the same tests: 100% at random, 0% when all agree.",
 		Draw:  func(a view.Area) []string { return sc.diversity().Render(a.W, a.H) },
 	}
 }
@@ -222,7 +222,7 @@ func (sc scene) pressurePane(r view.Rect) view.Pane {
 	}
 	return view.Pane{
 		Name: "pressure", Rect: r, Title: "Selection intensity", Note: settings.Text(genetic.Selection),
-		About: "How far the parents' mean score lies above the population's, in standard deviations.",
+		About: "How far the parents score above the population, in standard deviations.",
 		Draw:  func(a view.Area) []string { return widget.Gauges(gauges, a.W) },
 	}
 }
@@ -251,7 +251,7 @@ func (sc scene) ecdf() chart.Plot {
 func (sc scene) landscapePane(r view.Rect) view.Pane {
 	pane := view.Pane{
 		Name: "landscape", Rect: r, Title: "ECDF of " + sc.Metric(), Draw: widget.Text("Sampling…"),
-		About: "The share of orders that score at most each value: what chance alone would give.",
+		About: "What chance gives: the share of orders that score at most each value.",
 	}
 	if land := sc.landscape.Value(); sc.landscape.Has(sc.Original) {
 		pane.Note = theme.Count(len(land.losses)) + " random"

@@ -15,7 +15,7 @@ import (
 
 var selectionPage = page{
 	name: "selection", walk: true, still: true,
-	about: "The population before this generation, by rank and score. Each ● is one turn as a parent.",
+	about: "The population by rank and score. Each ● is one turn as a parent.",
 	text: func(sc scene) string {
 		t := sc.Trace
 		text := fmt.Sprintf("%s, %s.", t.Selection, genetic.Selection.Explain(t.Selection))
@@ -29,7 +29,7 @@ var selectionPage = page{
 
 var replacementPage = page{
 	name: "replacement", walk: true, still: true,
-	about: "★ an elite · ✓ survives by lot · ✗ is replaced · + a child. The best order so far is kept aside too.",
+	about: "★ elite · ✓ survives · ✗ replaced · + child. The best so far is kept aside.",
 	text: func(sc scene) string {
 		t := sc.Trace
 		text := fmt.Sprintf("Children (mean %s, best %s) take the %s marked ✗ in a population whose mean was %s.",

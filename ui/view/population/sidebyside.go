@@ -10,7 +10,6 @@ import (
 	"frontload/engine/genetic"
 	"frontload/ui/theme"
 	"frontload/ui/view"
-	"frontload/ui/widget"
 )
 
 // A comparison is what every operator makes of one pair of parents.
@@ -43,7 +42,7 @@ func (sc scene) compared() (c comparison, ok bool) {
 
 var crossoversPage = page{
 	name: "crossovers", still: true,
-	about: "Each test has the colour of the parent that gave it its place. ▲ beats both parents.",
+	about: "A test has the colour of the parent that gave it its place. ▲ beats both.",
 	rows:  func(scene) int { return len(genetic.Crossover.Choices) },
 	focus: scene.comparedFocus,
 	text: func(sc scene) string {
@@ -104,7 +103,7 @@ func (s *strip) describe(name string, inUse bool) {
 
 var mutationsPage = page{
 	name: "mutations", still: true,
-	about: "The tests that a mutation picked are marked. ▲ beats the order that it was given.",
+	about: "The tests that a mutation picked are marked. ▲ beats the order it was given.",
 	text:  func(scene) string { return "Each mutation of the same order, from the same random numbers." },
 	draw:  scene.drawMutations,
 }
@@ -126,12 +125,14 @@ func (sc scene) drawMutations(a view.Area) []string {
 	spacious := a.H >= 3+2*len(c.mutants)
 	s.y++
 	for _, m := range c.mutants {
-		s.mutated(m.Operator, theme.Bold, m, m.Genes)
-		s.scoreAgainst(m.Loss, c.mating.Losses[0])
+		label := m.Operator
 		if spacious {
-			meaning := widget.Meaning(genetic.Mutation, m.Operator)
-			s.note("", meaning+view.If(m.Operator == sc.Trace.Mutation, " (in use)"), theme.Faint)
+			s.note("", genetic.Mutation.Explain(label)+view.If(label == sc.Trace.Mutation, " (in use)"), theme.Faint)
+			s.Text(0, s.y-1, label, theme.Bold)
+			label = ""
 		}
+		s.mutated(label, theme.Bold, m, m.Genes)
+		s.scoreAgainst(m.Loss, c.mating.Losses[0])
 	}
 	return s.Lines()
 }

@@ -35,7 +35,7 @@ func (sc scene) tried() trial {
 
 var successPage = page{
 	name:  "success",
-	about: "In this run, a mutated child counts for the mutation and any other for the crossover.",
+	about: "Mutated children count for the mutation, others for the crossover in use.",
 	text: func(sc scene) string {
 		tried := sc.tried().crossovers
 		if tried == nil {
