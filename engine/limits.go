@@ -41,6 +41,10 @@ func (s *Search) wake() {
 	s.limits = s.newLimits(s.Progress().Evaluations)
 }
 
+// LimitEvaluations sets the count of evaluations at which the search stops, until the next change.
+// Unlike the setting Evaluations it is not a budget that the algorithm can plan for.
+func (s *Search) LimitEvaluations(total int64) { s.limits.evaluations = total }
+
 // stopReason returns the first stop rule that holds, if any does.
 func (s *Search) stopReason() Stop {
 	const rounding = 1e-15

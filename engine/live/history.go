@@ -75,10 +75,18 @@ func (h *history) lacks(m moment) bool {
 
 func (h *history) add(p Point) {
 	if len(h.points) >= mostPoints {
-		h.stride = 2 * max(1, h.stride)
-		h.points = slices.DeleteFunc(slices.Clone(h.points), func(p Point) bool { return !h.onStride(p.Generation) })
+		h.thin()
 	}
 	h.points = append(h.points, p)
+}
+
+// thin makes room. Each change adds a point, so a generation may have many, of which the first is kept.
+func (h *history) thin() {
+	h.points = slices.CompactFunc(slices.Clone(h.points), func(p, q Point) bool { return p.Generation == q.Generation })
+	if len(h.points) > mostPoints/2 {
+		h.stride = 2 * max(1, h.stride)
+		h.points = slices.DeleteFunc(h.points, func(p Point) bool { return !h.onStride(p.Generation) })
+	}
 }
 
 // noteEnd remembers a point if it is the latest so far.

@@ -6,14 +6,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/study"
 )
 
 // A Repetition is the same branches run again under other seeds, to see whether their difference was luck.
@@ -46,32 +44,23 @@ func Repeat(
 		}
 	}
 	budget := r
-	var mu sync.Mutex
-	finished := make([][]float64, seeds)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(engine.Cores(ctx))
-	for i := range seeds {
-		group.Go(func() (err error) {
-			defer engine.Recover(func(crash error) { err = crash })
-			losses := make([]float64, len(runs))
-			for b, run := range runs {
-				losses[b], err = budget.rerun(engine.Serial(ctx), run, i+1)
-				if err != nil {
-					return err
-				}
+	underSeed := func(ctx context.Context, i int) ([]float64, error) {
+		var losses []float64
+		for _, run := range runs {
+			loss, err := budget.rerun(ctx, run, i+1)
+			if err != nil {
+				return nil, err
 			}
-			mu.Lock()
-			defer mu.Unlock()
-			finished[i] = losses
-			for r.Done() < seeds && finished[r.Done()] != nil {
-				r = r.with(finished[r.Done()])
-				progress(new(r))
-			}
-			return nil
-		})
+			losses = append(losses, loss)
+		}
+		return losses, nil
 	}
-	err := group.Wait()
-	return &r, err
+	_, err := study.InOrder(ctx, seeds, underSeed, func(losses []float64) error {
+		r = r.with(losses)
+		progress(new(r))
+		return nil
+	})
+	return &r, cmp.Or(err, ctx.Err())
 }
 
 // with returns the repetition with one more seed's losses.
@@ -86,12 +75,8 @@ func (r Repetition) with(losses []float64) Repetition {
 // rerun returns the loss that a run reaches within the budget, with its seed raised by offset.
 func (r Repetition) rerun(ctx context.Context, run Run, offset int) (float64, error) {
 	seed := strconv.Itoa((run.Start.Settings.Int(engine.Seed) + offset) & math.MaxInt)
-	// The search's own limit makes the last step end at the budget.
-	settings := func(s Setup, spent int64) engine.Settings {
-		left := strconv.FormatInt(max(0, r.Evaluations-spent), 10)
-		return s.Settings.With(engine.Seed, seed).With(engine.Evaluations, left)
-	}
-	search, err := engine.Start(ctx, catalog.Method(run.Start.Settings), run.Start.problem, settings(run.Start, 0))
+	start := run.Start
+	search, err := engine.Start(ctx, catalog.Method(start.Settings), start.problem, start.Settings.With(engine.Seed, seed))
 	changes := run.Changes
 	for err == nil {
 		progress := search.Progress()
@@ -100,12 +85,15 @@ func (r Repetition) rerun(ctx context.Context, run Run, offset int) (float64, er
 		switch {
 		case len(changes) > 0 && (changes[0].Generation <= search.Generation || ended):
 			c := changes[0]
-			c.Settings, changes = settings(c.Setup, progress.Evaluations), changes[1:]
+			c.Settings, changes = c.Settings.With(engine.Seed, seed), changes[1:]
 			err = c.apply(ctx, search)
 		case spent || ended:
 			return search.Problem.Loss(search.Order()), nil
 		default:
-			err = cmp.Or(ctx.Err(), search.Step(ctx))
+			if r.Evaluations > 0 {
+				search.LimitEvaluations(r.Evaluations)
+			}
+			err = cmp.Or(search.Step(ctx), ctx.Err())
 		}
 	}
 	return 0, err
@@ -114,9 +102,10 @@ func (r Repetition) rerun(ctx context.Context, run Run, offset int) (float64, er
 // Done returns how many seeds have been run.
 func (r Repetition) Done() int { return len(r.Losses[0]) }
 
-// Median returns a branch's median loss.
+// Median returns a branch's median loss. At least one seed must be done.
 func (r Repetition) Median(branch int) float64 {
-	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(r.Losses[branch])), nil)
+	sorted := slices.Sorted(slices.Values(r.Losses[branch]))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // Duel counts the seeds under which one branch beat another, and those under which it lost. p is the
@@ -141,9 +130,8 @@ func (r Repetition) Duel(branch, other int) (wins, losses int, p float64) {
 }
 
 // Leader returns the branch that wins the most duels by seed, and whether it beats every other one by more
-// than luck explains, at the 5% level.
+// than luck explains.
 func (r Repetition) Leader() (branch int, significant bool) {
-	const significance = 0.05
 	lead := make([]int, len(r.Losses))
 	for b := range r.Losses {
 		for other := range r.Losses {
@@ -154,7 +142,7 @@ func (r Repetition) Leader() (branch int, significant bool) {
 	branch = slices.Index(lead, slices.Max(lead))
 	for other := range r.Losses {
 		wins, losses, p := r.Duel(branch, other)
-		if other != branch && (wins < losses || p >= significance) {
+		if other != branch && (wins < losses || p >= study.Significance) {
 			return branch, false
 		}
 	}

@@ -164,8 +164,7 @@ func (s *Session) Change(c Change) error {
 	}
 	c.Setup, c.edit = setup, nil
 	if c.Note != "" {
-		c.edit = s.begin(c.Note, setup)
-		c.edit.plain = c.Adopt == nil
+		c.edit = s.begin(c.Note, setup, c.Adopt == nil)
 	}
 	s.expect(setup)
 	s.queue.push(command{do: func(w *worker) error { return w.change(c, base) }})
@@ -180,7 +179,7 @@ func (s *Session) Restart(setup Setup, note string) error {
 	if err != nil {
 		return err
 	}
-	e := s.begin(note, start)
+	e := s.begin(note, start, false)
 	s.expectStart(start)
 	s.queue.push(command{urgent: true, do: func(w *worker) error {
 		w.restart(e, start)
@@ -197,8 +196,9 @@ func (s *Session) Replan(p *plan.Plan) {
 	var kept []*edit
 	for _, e := range s.done {
 		if e.plain {
-			before, after := e.before.given(), e.after.given()
-			kept = append(kept, &edit{note: e.note, plain: true, before: before, after: after, from: before, to: after})
+			kept = append(kept, &edit{
+				note: e.note, plain: true, before: e.before, after: e.after, from: e.before, to: e.after,
+			})
 		}
 	}
 	s.done, s.undone = kept, nil
@@ -217,7 +217,7 @@ func (s *Session) Fork() error {
 	if len(s.runs) == MostBranches {
 		return errTooManyBranches
 	}
-	e := s.begin(fmt.Sprintf("forked branch %d from branch %d", len(s.runs)+1, s.current+1), s.setup)
+	e := s.begin(fmt.Sprintf("forked branch %d from branch %d", len(s.runs)+1, s.current+1), s.setup, false)
 	s.runs, s.current = append(s.runs, s.runs[s.current]), len(s.runs)
 	s.expect(s.setup)
 	s.queue.push(command{do: func(w *worker) error { return w.fork(e) }})
@@ -255,8 +255,9 @@ func (s *Session) Drop() error {
 	dropped := s.current
 	left := slices.Delete(slices.Clone(s.runs), dropped, dropped+1)
 	current := max(0, dropped-1)
-	e := s.begin(fmt.Sprintf("dropped branch %d", dropped+1), left[current].setupAt(s.generation))
-	s.runs, s.current, s.setup = left, current, e.after
+	setup := left[current].setupAt(s.generation)
+	e := s.begin(fmt.Sprintf("dropped branch %d", dropped+1), setup, false)
+	s.runs, s.current, s.setup = left, current, setup
 	s.queue.push(command{do: func(w *worker) error { return w.drop(e) }})
 	return nil
 }
@@ -286,67 +287,4 @@ func (s *Session) Redo() (note string) {
 	s.revert(e, e.after)
 	s.queue.push(command{do: func(w *worker) error { return w.redo(e) }})
 	return "redo: " + e.note
-}
-
-// transfer moves the top of one stack to the other, and returns it, or nil if there is none.
-func transfer(from, to *[]*edit) *edit {
-	if len(*from) == 0 {
-		return nil
-	}
-	e := (*from)[len(*from)-1]
-	*from, *to = (*from)[:len(*from)-1], append(*to, e)
-	return e
-}
-
-// begin puts a new edit on the undo stack.
-func (s *Session) begin(note string, after Setup) *edit {
-	e := &edit{note: note, before: s.setup, after: after}
-	e.runs, e.current, e.generation = slices.Clone(s.runs), s.current, s.generation
-	s.done, s.undone = append(s.done, e), nil
-	return e
-}
-
-// revert expects what holds on the other side of an edit.
-func (s *Session) revert(e *edit, setup Setup) {
-	if setup.plan == nil {
-		// The edit is from before the last Replan. If the new suite refuses it, the next snapshot says so.
-		derived, err := s.setup.derive(setup)
-		if err != nil {
-			return
-		}
-		setup = derived
-	} else if e.plain {
-		s.current = min(e.current, len(s.runs)-1)
-	} else {
-		s.runs, e.runs = e.runs, s.runs
-		s.current, e.current = e.current, s.current
-		s.generation, e.generation = e.generation, s.generation
-		s.setup = s.runs[s.current].setupAt(s.generation)
-		return
-	}
-	s.expect(setup)
-}
-
-// expect notes what will hold in the current branch, until a snapshot tells all about it.
-func (s *Session) expect(setup Setup) {
-	run := &s.runs[s.current]
-	past := slices.Clip(run.Changes[:run.changesBy(s.generation)])
-	run.Changes = append(past, Change{Generation: s.generation, Setup: setup})
-	s.setup = setup
-}
-
-func (s *Session) expectStart(start Setup) {
-	s.setup, s.runs, s.current, s.generation = start, []Run{{Start: start}}, 0, 0
-}
-
-// confirm replaces what the callers expect with what a snapshot shows, if no command has been sent since.
-func (s *Session) confirm(snapshot *Snapshot) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if snapshot.reflects != s.queue.sent {
-		return
-	}
-	s.runs = snapshot.Runs()
-	s.current, s.generation = snapshot.Branch, snapshot.Generation
-	s.setup = snapshot.Run.setupAt(snapshot.Generation)
 }

@@ -109,8 +109,10 @@ func (w *worker) travel(b *branch) error {
 		w.publishedAt = time.Now() // a quick rewind shows nothing on the way
 		return b.restore(w.ctx)
 	}
+	reached := b.search.Generation
 	err := b.catchUp(w.travelling)
 	if w.travelling.Err() != nil {
+		b.target = reached // which holds if the step that was cut short has spoilt its search
 		w.giveUp()
 		w.session.mu.Lock()
 		defer w.session.mu.Unlock()
