@@ -35,15 +35,15 @@ type Collected struct {
 // OpenCollected reads the suite file at path, if there is one. With setAside its contents are
 // ignored, and Save replaces them all. A file from a newer frontload is refused either way.
 func OpenCollected(path string, setAside bool) (*Collected, error) {
-	c := &Collected{path: path}
-	var err error
-	c.text, err = os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return c, nil
-	}
-	if err != nil {
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	return newCollected(path, text, setAside)
+}
+
+func newCollected(path string, whole []byte, setAside bool) (c *Collected, err error) {
+	c = &Collected{path: path, text: whole}
 	text, hadConflicts := takeFirstSides(bytes.TrimPrefix(c.text, []byte("\ufeff")))
 	version := versionOf(text)
 	if version <= collectedVersion && (setAside || len(bytes.TrimSpace(text)) == 0) {
@@ -94,10 +94,7 @@ func takeFirstSides(text []byte) (resolved []byte, hadConflicts bool) {
 //
 // The suite's requirements must be ordered by file, line, column and last line, and its units must hold its tests.
 func (c *Collected) Save(s *model.Suite) (changed bool, err error) {
-	entries := entriesOf(s)
-	fileRecords(entries, c.entries, recordsOf(s))
-	p := s.Project
-	text, err := encodeCollected(collectedHead{collectedVersion, s.Name, s.Unit, p.Runner, p.Targets, p.Flags}, entries)
+	text, err := c.updatedText(s)
 	if err != nil || bytes.Equal(text, bytes.ReplaceAll(c.text, []byte("\r\n"), []byte("\n"))) {
 		return false, err
 	}
@@ -105,6 +102,12 @@ func (c *Collected) Save(s *model.Suite) (changed bool, err error) {
 		_, err := w.Write(text)
 		return err
 	})
+}
+
+func (c *Collected) updatedText(s *model.Suite) ([]byte, error) {
+	entries, p := entriesOf(s), s.Project
+	fileRecords(entries, c.entries, recordsOf(s))
+	return encodeCollected(collectedHead{collectedVersion, s.Name, s.Unit, p.Runner, p.Targets, p.Flags}, entries)
 }
 
 // entriesOf returns a suite's entries without their coverage, by path.

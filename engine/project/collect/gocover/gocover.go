@@ -4,6 +4,7 @@ package gocover
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"go/version"
 	"os"
@@ -30,6 +31,8 @@ type module struct {
 	mainModules []*gotest.MainModule
 	// generated holds, for each folder, a function that returns its []*generatedFile.
 	generated sync.Map
+	// clockOverlay is a build flag, or is empty. See writeClockOverlay.
+	clockOverlay string
 }
 
 // Measure implements measure.Func. Packages are measured in parallel, as go test runs them.
@@ -79,7 +82,7 @@ func open(ctx context.Context, request *measure.Request) (*module, []*gotest.Pac
 	var versionErr error
 	var group errgroup.Group
 	group.Go(func() error {
-		versionErr = checkVersion(ctx, request.Root)
+		versionErr = m.checkToolchain(ctx)
 		return nil
 	})
 	group.Go(func() (err error) {
@@ -95,12 +98,20 @@ func open(ctx context.Context, request *measure.Request) (*module, []*gotest.Pac
 	return m, packages, cmp.Or(versionErr, err)
 }
 
-func checkVersion(ctx context.Context, root string) error {
-	out, _ := runner.Query(ctx, root, "go", "env", "GOVERSION") // listing the packages reports any failure
-	name, _, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+type goEnv struct{ GOVERSION, GOROOT, GOMODCACHE string }
+
+// checkToolchain refuses a Go that is too old, and prepares the clock for any other.
+func (m *module) checkToolchain(ctx context.Context) error {
+	out, err := runner.Query(ctx, m.Root, "go", "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE")
+	var env goEnv
+	if err := cmp.Or(err, json.Unmarshal(out, &env)); err != nil {
+		return err
+	}
+	name, _, _ := strings.Cut(env.GOVERSION, " ")
 	if version.IsValid(name) && version.Compare(name, oldestGo) < 0 {
 		return fmt.Errorf("collect needs Go %s or later, and this project's go command is %s", oldestGo[2:], name[2:])
 	}
+	m.clockOverlay = m.writeClockOverlay(env)
 	return nil
 }
 
@@ -111,7 +122,11 @@ func (m *module) coverFlags() []string {
 		mode = "atomic"
 	}
 	packages := cmp.Or(m.tool.Flag("coverpkg"), strings.Join(m.tool.Patterns(m.mainModules), ","))
-	return []string{"-vet=off", "-covermode=" + mode, "-coverpkg=" + packages}
+	flags := []string{"-vet=off", "-covermode=" + mode, "-coverpkg=" + packages}
+	if m.clockOverlay != "" {
+		flags = append(flags, m.clockOverlay)
+	}
+	return flags
 }
 
 // runJobs builds the packages in batches, and measures each batch while the next is built.

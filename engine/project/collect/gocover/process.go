@@ -20,9 +20,10 @@ import (
 // A process is what one run of a test binary showed.
 type process struct {
 	// results has one for each test and subtest, by id, and started lists them in order.
-	results map[string]runner.Result
-	started []string
-	seconds float64
+	results    map[string]runner.Result
+	started    []string
+	hasStarted map[string]bool
+	seconds    float64
 	// err is a failure outside any test.
 	err error
 
@@ -43,6 +44,16 @@ func (p *process) status(id string) runner.Status {
 	return runner.Skipped // a TestMain may decline to run anything
 }
 
+// parentOf returns the test that started a subtest, or nothing. A subtest's own name may hold slashes.
+func (p *process) parentOf(id string) string {
+	for {
+		id = id[:max(0, strings.LastIndexByte(id, '/'))]
+		if id == "" || p.hasStarted[id] {
+			return id
+		}
+	}
+}
+
 func (j *packageJob) command(binary *gotest.Binary, ids []string, extraArgs ...string) *exec.Cmd {
 	names := make([]string, len(ids))
 	for i, id := range ids {
@@ -53,21 +64,29 @@ func (j *packageJob) command(binary *gotest.Binary, ids []string, extraArgs ...s
 
 // start runs a command of a test binary to its end.
 func (j *packageJob) start(ctx context.Context, binary *gotest.Binary, cmd *exec.Cmd) *process {
-	p := &process{results: map[string]runner.Result{}}
+	p := &process{results: map[string]runner.Result{}, hasStarted: map[string]bool{}}
 	ctx, alive, stop := measure.Watch(ctx, j.Timeout)
 	defer stop()
-	began, seen := time.Now(), map[string]bool{}
+	began := time.Now()
+	// waited holds the tests that have waited for parallel subtests, which go test leaves out of their time.
+	waited := map[string]bool{}
 	p.err = binary.Run(ctx, cmd, 0, runner.Observer{
 		Started: func(id string) {
 			alive()
-			if !seen[id] {
-				seen[id] = true
+			if !p.hasStarted[id] {
+				p.hasStarted[id] = true
 				p.started = append(p.started, id)
 			}
+		},
+		Paused: func(id string) {
+			waited[p.parentOf(id)] = true
 		},
 		Ended: func(result runner.Result) {
 			alive()
 			result.Output = ""
+			if j.clockOverlay != "" && result.Printed > 0 && !waited[result.ID] {
+				result.Seconds = result.Printed
+			}
 			// A name can run more than once: under -count, or in a package and in its external tests.
 			if !p.results[result.ID].Status.Bad() {
 				p.results[result.ID] = result

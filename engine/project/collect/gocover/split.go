@@ -2,7 +2,7 @@ package gocover
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"frontload/engine/project/collect/measure"
 	"frontload/engine/project/runner"
@@ -24,7 +24,7 @@ func (j *packageJob) split(ctx context.Context, whole *measure.Test, p *process)
 	if whole.Seconds < slowTest || p.status(whole.ID) != runner.Passed {
 		return unsplit
 	}
-	subtests := p.subtestsOf(whole.ID)
+	subtests := slices.DeleteFunc(slices.Clone(p.started), func(id string) bool { return p.parentOf(id) != whole.ID })
 	setup := p.results[whole.ID].Seconds
 	for _, id := range subtests {
 		setup = max(0, setup-p.results[id].Seconds)
@@ -55,22 +55,4 @@ func (j *packageJob) split(ctx context.Context, whole *measure.Test, p *process)
 		return unsplit
 	}
 	return pieces
-}
-
-// subtestsOf returns the direct subtests of a test, in the order in which they started. A subtest's
-// own name may hold slashes, so a direct one is any that has no other test between it and this one.
-func (p *process) subtestsOf(parent string) (subtests []string) {
-	for _, id := range p.started {
-		if !strings.HasPrefix(id, parent+"/") {
-			continue
-		}
-		above := id[:strings.LastIndexByte(id, '/')]
-		for p.results[above].Status == "" {
-			above = above[:strings.LastIndexByte(above, '/')]
-		}
-		if above == parent {
-			subtests = append(subtests, id)
-		}
-	}
-	return subtests
 }
