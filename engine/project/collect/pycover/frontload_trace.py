@@ -8,8 +8,9 @@ from __future__ import annotations
 import os
 import sys
 import threading
+from collections.abc import Callable
 from types import CodeType, FrameType
-from typing import Any, Callable
+from typing import Any
 
 # While this is set, to the project's folder and a log, child processes append to that log.
 CHILD_VARIABLE = "FRONTLOAD_TRACE"

@@ -24,6 +24,8 @@ import (
 // A measurement is one collect of a pytest project.
 type measurement struct {
 	launcher
+	// realRoot is the project's root with links resolved, as Python sees it.
+	realRoot string
 	findings measure.Findings
 	// listed has the tests in their original order, and byID has the same.
 	listed []*listedTest
@@ -65,6 +67,10 @@ func Measure(ctx context.Context, request *measure.Request) (*measure.Findings, 
 		launcher: launcher{request, program},
 		byID:     map[string]*listedTest{}, files: map[string]*event{},
 		testFiles: map[string]bool{}, numbers: map[string][]int32{},
+	}
+	m.realRoot, err = filepath.EvalSymlinks(m.Root)
+	if err != nil {
+		return nil, err
 	}
 	childLog := filepath.Join(m.Scratch, "children")
 	if err := errors.Join(os.CopyFS(m.pluginFolder(), plugin), os.WriteFile(childLog, nil, 0o600)); err != nil {
@@ -179,8 +185,8 @@ func (m *measurement) noteListing(e *event, known map[string]*measure.Test) {
 // relative returns a path as the suite stores it.
 func (m *measurement) relative(file string) string {
 	root := m.Root
-	if resolved, err := filepath.EvalSymlinks(root); err == nil && !strings.HasPrefix(file, root) {
-		root = resolved
+	if !strings.HasPrefix(file, root) {
+		root = m.realRoot
 	}
 	if rel, err := filepath.Rel(root, file); err == nil {
 		file = rel
