@@ -91,7 +91,7 @@ func Find(ctx context.Context, root string, s *model.Suite, opt Options) (*Found
 		found.Now[name] = f.hashes
 	}
 	if len(s.Tests) > 0 && (len(names) > 0 || len(s.Project.Traits) > 0) {
-		builder := &evidenceBuilder{tracer: &tracer{index: newIndex(tree, s, drift), allowed: effortBeforeRun}}
+		builder := &evidenceBuilder{tracer: newTracer(newIndex(tree, s, drift), effortBeforeRun)}
 		builder.addFiles(found.Files, counted, sincePass, opt.LastPass != nil)
 		found.Evidence = builder.finish()
 	}

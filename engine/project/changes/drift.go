@@ -32,7 +32,7 @@ func (t *Tree) Drift(s *model.Suite) *Drift {
 	t.read(slices.Collect(maps.Keys(s.Project.Files)))
 	differences := t.differences(collectedVersion(t, s.Project))
 	d := &Drift{Touched: map[string]bool{}, Redefined: map[string]bool{}, files: map[string]movedFile{}}
-	tracer := &tracer{index: newIndex(t, s, differences), allowed: math.MaxInt}
+	tracer := newTracer(newIndex(t, s, differences), math.MaxInt)
 	var touched, redefined reach
 	for _, name := range slices.Sorted(maps.Keys(differences)) {
 		f, change := t.files[name], differences[name]

@@ -23,13 +23,7 @@ var (
 
 // traceLaunches adds the tests that run a program which is built from a file.
 func (t *tracer) traceLaunches(m *impact, f *file) {
-	if t.tree.python || isGoTest(f.path) {
-		return
-	}
-	if !t.knowsLaunchers {
-		t.launchers, t.knowsLaunchers = t.findLaunchers(), true
-	}
-	if len(t.launchers) == 0 {
+	if t.tree.python || isGoTest(f.path) || len(t.launchers()) == 0 {
 		return
 	}
 	built := map[string]bool{}
@@ -39,7 +33,7 @@ func (t *tracer) traceLaunches(m *impact, f *file) {
 		}
 	}
 	why := "runs a program built from changed " + f.path
-	for _, l := range t.launchers {
+	for _, l := range t.launchers() {
 		if slices.Contains(l.programs, path.Dir(f.path)) {
 			m.launched.add(l.users, why)
 			m.isProgram = true

@@ -18,6 +18,8 @@ type declaration struct {
 	implicit bool
 	// cached says that a function's callers may get its result without running it.
 	cached bool
+	// lazy says that a function looks as if it does some of its work on the first call only.
+	lazy bool
 }
 
 type declarationKind int

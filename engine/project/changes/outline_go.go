@@ -1,14 +1,12 @@
 package changes
 
 import (
-	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"path"
 	"regexp"
 	"strconv"
-	"strings"
 )
 
 // outlineGo outlines as much of a Go file as parses.
@@ -109,58 +107,4 @@ func goImports(text []byte) (name string, imports []string) {
 		imports = append(imports, imported)
 	}
 	return parsed.Name.Name, imports
-}
-
-var (
-	embedDirective = regexp.MustCompile(`(?m)^\s*//go:embed\s(.*)$`)
-	embedArgument  = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
-)
-
-// embedPatterns returns the patterns of the file's go:embed directives, as paths from the project's root.
-func (f *file) embedPatterns() (patterns []string) {
-	for _, directive := range f.embedDirectives() {
-		patterns = append(patterns, directive.patterns...)
-	}
-	return patterns
-}
-
-type embedding struct {
-	line     span
-	patterns []string
-}
-
-func (f *file) embedDirectives() (directives []embedding) {
-	if !bytes.Contains(f.text, []byte("//go:embed")) {
-		return nil
-	}
-	for _, match := range embedDirective.FindAllSubmatchIndex(f.text, -1) {
-		directive := embedding{line: f.lineAt(match[2] - 1)}
-		for _, argument := range embedArgument.FindAllString(string(f.text[match[2]:match[3]]), -1) {
-			pattern := strings.TrimPrefix(strings.Trim(argument, "\"`"), "all:")
-			directive.patterns = append(directive.patterns, path.Join(path.Dir(f.path), pattern))
-		}
-		directives = append(directives, directive)
-	}
-	return directives
-}
-
-// embeds reports whether a pattern matches the file, or a folder above it.
-func (e embedding) embeds(name string) bool {
-	for ; name != "." && name != "/"; name = path.Dir(name) {
-		for _, pattern := range e.patterns {
-			if matched, _ := path.Match(pattern, name); matched {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// declarationAfter returns the declaration that a directive on the given line applies to, if any.
-func (f *file) declarationAfter(line span) *declaration {
-	following := f.declarationsIn(span{line.to, len(f.hashes)})
-	if len(following) == 0 {
-		return nil
-	}
-	return following[0]
 }

@@ -77,9 +77,10 @@ func (s *pythonScanner) continuesAfter(line []byte) bool {
 }
 
 var (
-	definition = regexp.MustCompile(`^(?:async\s+)?(def|class)\s+([\pL\pN_]+)`)
-	assignment = regexp.MustCompile(`^(?:type\s+)?([\pL\pN_, ]+)(?::\s*[^\s#]|[-+*|&]?=[^=])`)
-	docstring  = regexp.MustCompile(`^[rRuU]?["']`)
+	definition  = regexp.MustCompile(`^(?:async\s+)?(def|class)\s+([\pL\pN_]+)`)
+	assignment  = regexp.MustCompile(`^(?:type\s+)?([\pL\pN_, ]+)(?::\s*[^\s#]|[-+*|&]?=[^=])`)
+	scriptGuard = regexp.MustCompile(`^if\s+__name__\s*==`)
+	docstring   = regexp.MustCompile(`^[rRuU]?["']`)
 )
 
 // implicitNames are those that pytest and unittest look for.
@@ -104,11 +105,15 @@ func outlineSuite(body []statement, class *declaration) (declarations []*declara
 		}
 		end := decorators + 1
 		match := definition.FindSubmatch(head.text)
-		for match != nil && end < len(body) && body[end].indent > head.indent {
+		isScript := scriptGuard.Match(head.text)
+		for (match != nil || isScript) && end < len(body) && body[end].indent > head.indent {
 			end++
 		}
 		whole := span{d.lines.from, body[end-1].lines.to}
 		switch {
+		case isScript:
+			d.lines = whole
+			declarations = append(declarations, d)
 		case match == nil && docstring.Match(head.text):
 		case match == nil:
 			describeStatement(d, head.text)
@@ -119,6 +124,7 @@ func outlineSuite(body []statement, class *declaration) (declarations []*declara
 		default:
 			d.header, d.lines = d.lines, whole
 			describeFunction(d, string(match[2]), body[:decorators])
+			d.lazy = slices.ContainsFunc(body[decorators+1:end], keepsResult)
 			declarations = append(declarations, d)
 		}
 		body = body[end:]
@@ -135,6 +141,25 @@ func describeFunction(d *declaration, name string, decorators []statement) {
 	}
 }
 
+// keepsResult reports whether a statement has a sign of storing a result for later calls.
+func keepsResult(s statement) bool {
+	signs := []string{"global ", "cache", "CACHE", "_instance"}
+	isSign := func(sign string) bool { return bytes.Contains(s.text, []byte(sign)) }
+	return slices.ContainsFunc(signs, isSign) && !docstring.Match(s.text)
+}
+
+// wholeStatements widens some lines of Python to the statements that they are a part of.
+// A line that holds only a constant or a bracket is never seen to run.
+func wholeStatements(all []statement, lines span) span {
+	whole := lines
+	for _, s := range all {
+		if s.lines.overlaps(lines) {
+			whole = span{min(whole.from, s.lines.from), max(whole.to, s.lines.to)}
+		}
+	}
+	return whole
+}
+
 func describeStatement(d *declaration, text []byte) {
 	all := words(text)
 	if len(all) == 0 {
@@ -146,7 +171,7 @@ func describeStatement(d *declaration, text []byte) {
 		d.implicit = bytes.Contains(text, []byte("*"))
 	case "try", "else", "finally", "pass":
 	case "if", "elif", "for", "while", "with", "except", "assert", "raise", "del":
-		d.implicit = d.owner == "" && !slices.Contains(all, "__name__") && !slices.Contains(all, "TYPE_CHECKING")
+		d.implicit = d.owner == "" && !slices.Contains(all, "TYPE_CHECKING")
 	default:
 		if targets := assignment.FindSubmatch(text); targets != nil {
 			d.names = words(targets[1])

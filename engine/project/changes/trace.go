@@ -6,13 +6,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Effort is counted in bytes searched, so that the same changes always give the same evidence.
 const (
-	mentionEffort = 4000
-	outlineEffort = 100 // for each byte
-	// effortBeforeRun takes about 50 ms. Beyond it, changes are traced by imports alone.
+	mentionEffort  = 4000
+	outlineEffort  = 100 // for each byte
+	importerEffort = 200 // for each test and file
+	// effortBeforeRun takes about 50 ms. Beyond it, changes are traced by imports, and beyond twice it by coverage alone.
 	effortBeforeRun = 200 << 20
 )
 
@@ -20,8 +22,16 @@ const (
 type tracer struct {
 	*index
 	effort, allowed int
-	launchers       []launcher
-	knowsLaunchers  bool
+	// These find what they return when they are first called.
+	launchers  func() []launcher
+	embeddings func() []embedding
+}
+
+func newTracer(x *index, allowed int) *tracer {
+	t := &tracer{index: x, allowed: allowed}
+	t.launchers = sync.OnceValue(t.findLaunchers)
+	t.embeddings = sync.OnceValue(func() []embedding { return findEmbeddings(x.code) })
+	return t
 }
 
 // An edit is one change to a file, as lines now and as lines of the collected text.
@@ -76,8 +86,19 @@ func (t *tracer) trace(f *file, edits []edit) *impact {
 
 func (t *tracer) traceCode(m *impact, f *file, edits []edit) {
 	isCodeChange := false
-	for _, e := range edits {
+	var python []statement
+	if isPython(f.path) {
+		python = statements(f.text)
+	}
+	for i, e := range edits {
 		covered := t.requirementsIn(f, e.collected)
+		if whole := wholeStatements(python, e.now); len(covered) == 0 && whole != e.now && e.kind != comment {
+			collected := t.collectedLines(f, whole)
+			covered = t.requirementsIn(f, collected)
+			if len(covered) > 0 {
+				e.collected, edits[i].collected = collected, collected
+			}
+		}
 		edited := t.testsIn(f, e.collected)
 		declarations := f.declarationsIn(e.now)
 		if bytes.Contains(f.textOf(e.now), []byte("//go:")) {
@@ -173,13 +194,14 @@ func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
 	}
 
 	search := t.newSearch()
+	search.skipsMethods = isCovered
 	search.follow(f, d)
 	if isNew && d.kind == function && d.owner != "" {
 		// A new method may take over from another, or make its type satisfy an interface.
 		search.addLines(f, d.class)
 		search.followName(f, d.owner, false)
 	}
-	if isCovered && !d.cached {
+	if isCovered && !d.cached || d.kind == importing && !isNew {
 		m.indirect.add(search.found, why)
 	} else {
 		m.direct.add(search.found, why)
@@ -215,10 +237,11 @@ func (t *tracer) addFileUsers(m *impact, f *file, widely bool) {
 
 // addImporters adds the tests that load any of some files, because of a change to one file.
 func (t *tracer) addImporters(m *impact, changed *file, files []*file) {
-	if len(files) == 0 {
+	if len(files) == 0 || t.effort/2 > t.allowed {
 		return
 	}
 	tests := t.testsLoading(t.imports().dependents(files...)...)
+	t.effort += (len(tests) + len(t.code)) * importerEffort
 	if len(tests) == 0 && t.isShared(changed) {
 		tests = t.testsWhere(func(string) bool { return true })
 	}
@@ -234,12 +257,10 @@ func (t *tracer) traceData(m *impact, f *file) {
 	}
 	isOpened := !m.direct.empty()
 	search := t.newSearch()
-	for _, user := range t.code {
-		for _, directive := range user.embedDirectives() {
-			if directive.embeds(f.path) {
-				search.follow(user, user.declarationAfter(directive.line))
-				search.implicit = append(search.implicit, user)
-			}
+	for _, directive := range t.embeddings() {
+		if directive.embeds(f.path) {
+			search.follow(directive.file, directive.file.declarationAfter(directive.line))
+			search.implicit = append(search.implicit, directive.file)
 		}
 	}
 	m.direct.add(search.found, "embeds changed "+f.path)
@@ -313,7 +334,8 @@ func (t *tracer) traceModuleFile(m *impact, f *file, edits []edit) {
 			concernsAll = concernsAll || len(importers) == 0
 		}
 	}
-	if concernsAll {
+	// go.sum only checks what go.mod chooses.
+	if concernsAll && path.Base(f.path) != "go.sum" {
 		tests := t.testsWhere(func(name string) bool { return isWithin(name, path.Dir(f.path)) })
 		m.indirect.add(reach{tests: tests}, "is built under changed "+f.path)
 	}

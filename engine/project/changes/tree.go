@@ -176,8 +176,8 @@ func (t *Tree) isForeign(folder string) bool {
 
 // embedded lists the files that go:embed directives name.
 func (t *Tree) embedded() (names []string) {
-	for _, f := range t.sorted(isGo) {
-		for _, pattern := range f.embedPatterns() {
+	for _, directive := range findEmbeddings(t.sorted(isGo)) {
+		for _, pattern := range directive.patterns {
 			matches, _ := fs.Glob(os.DirFS(t.root), pattern) // the build reports a bad pattern
 			for _, match := range matches {
 				names = append(names, t.walk(match)...)

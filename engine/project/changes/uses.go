@@ -16,6 +16,9 @@ type useSearch struct {
 	// implicit lists the files in which the trail reached code that runs without being named.
 	implicit []*file
 	followed map[*declaration]bool
+	// skipsMethods leaves out calls of methods at start-up. Their names are too common to be
+	// worth following for a change that coverage has placed already.
+	skipsMethods bool
 }
 
 func (t *tracer) newSearch() *useSearch {
@@ -32,7 +35,7 @@ func (s *useSearch) follow(f *file, d *declaration) {
 		s.implicit = append(s.implicit, f)
 	}
 	if d.kind == function && s.isMeasured(f) && !d.cached {
-		s.followStartupCalls(f, d)
+		s.followHiddenCalls(f, d)
 		return
 	}
 	names := d.names
@@ -45,7 +48,8 @@ func (s *useSearch) follow(f *file, d *declaration) {
 	}
 	for _, name := range names {
 		s.found.tests = append(s.found.tests, s.testsCalled(f, name)...)
-		s.followName(f, name, d.kind == importing)
+		// A Python package's own file imports names in order to pass them on.
+		s.followName(f, name, d.kind == importing && path.Base(f.path) != "__init__.py")
 	}
 }
 
@@ -63,29 +67,42 @@ func (s *useSearch) followName(f *file, name string, onlyInFile bool) {
 	}
 }
 
-// followStartupCalls follows a function to the variables that it helps to initialise.
-// Coverage shows the tests that call it, but not those that use what it made before any test began.
-func (s *useSearch) followStartupCalls(f *file, d *declaration) {
-	if d.owner != "" {
+// followHiddenCalls follows a function to the results that it has left behind: in variables that were
+// set before any test began, and in caches. Coverage shows only the tests that run it themselves.
+func (s *useSearch) followHiddenCalls(f *file, d *declaration) {
+	if d.lazy {
+		s.addLines(f, d.lines)
+	}
+	if d.owner != "" && s.skipsMethods {
 		return
 	}
 	name := d.names[0]
+	if name == "__init__" && d.owner != "" {
+		name = d.owner
+	}
 	for _, user := range s.scope(f, name) {
 		for _, offset := range s.search(user, name) {
 			isCall := bytes.HasPrefix(user.text[offset+len(name):], []byte("("))
 			isDecorator := offset > 0 && user.text[offset-1] == '@'
-			line := user.lineAt(offset)
-			if !isCall && !isDecorator || user != f && !s.sees(user, f, name, offset) {
-				continue
+			if (isCall || isDecorator) && (user == f || s.sees(user, f, name, offset)) {
+				s.followHiddenCall(user, user.lineAt(offset), name)
 			}
-			for _, caller := range user.declarationsIn(line) {
-				// Tests reach the others themselves, and so show in the function's coverage.
-				runsAtStartup := caller.kind == value && !caller.implicit || caller.implicit && !s.tree.python
-				coveredLines := s.requirementsIn(user, s.collectedLines(user, caller.lines))
-				if len(coveredLines) == 0 && (runsAtStartup || caller.kind == function && s.isMeasured(user)) {
-					s.follow(user, caller)
-				}
-			}
+		}
+	}
+}
+
+func (s *useSearch) followHiddenCall(f *file, line span, name string) {
+	for _, caller := range f.declarationsIn(line) {
+		isCovered := len(s.requirementsIn(f, s.collectedLines(f, caller.lines))) > 0
+		switch {
+		case slices.Contains(caller.names, name): // it is the definition, or a recursion
+		case caller.header.contains(line) || caller.lazy: // a decorator or a default, or a cache
+			s.addLines(f, caller.lines)
+		case caller.cached:
+			s.follow(f, caller)
+		case isCovered:
+		case caller.kind == value || caller.implicit && !s.tree.python || caller.kind == function && s.isMeasured(f):
+			s.follow(f, caller)
 		}
 	}
 }
@@ -104,7 +121,7 @@ func (s *useSearch) addMention(f *file, offset int, name string) {
 				s.follow(f, d)
 			}
 		case s.addLines(f, line):
-			if d.cached {
+			if d.cached || d.lazy {
 				s.follow(f, d)
 			}
 		case d.kind != function || len(s.requirementsIn(f, s.collectedLines(f, d.lines))) == 0:

@@ -101,5 +101,10 @@ func (t *Tree) versionOf(hashes map[string][]byte) version {
 			then[name] = nil
 		}
 	}
+	for _, name := range t.own {
+		if _, ok := then[name]; !ok && t.files[name].exists() {
+			then[name] = nil // it is embedded
+		}
+	}
 	return then
 }

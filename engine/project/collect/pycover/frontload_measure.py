@@ -56,8 +56,8 @@ class Recorder:
             return
         self.children = open(child_log, "rb")  # noqa: SIM115 - it is read until the process ends
         self.tracer = tracer = frontload_trace.Tracer(root, self.add)
-        tracer.start()
         os.environ[frontload_trace.CHILD_VARIABLE] = f"{root}\n{child_log}"
+        tracer.start()
         if hasattr(os, "register_at_fork"):
             to_log = frontload_trace.log_writer(child_log)
             os.register_at_fork(after_in_child=lambda: setattr(tracer, "report", to_log))

@@ -34,8 +34,10 @@ class Tracer:
         self.spent: dict[int, CodeType] = {}
         self.monitoring: Any = getattr(sys, "monitoring", None)
         self.tool = 0
+        self.child_setting = ""
 
     def start(self) -> None:
+        self.child_setting = os.environ.get(CHILD_VARIABLE, "")
         sys.addaudithook(self.audit)
         monitoring = self.monitoring
         free = [tool for tool in (4, 3, 2) if monitoring and not monitoring.get_tool(tool)]
@@ -126,6 +128,7 @@ class Tracer:
         try:
             if event == "subprocess.Popen":
                 self.note_command(arguments[1], arguments[2])
+                self.pass_on(arguments[0], arguments[3])
             elif event in ("os.listdir", "os.scandir"):
                 # Imports list every folder in sys.path.
                 if not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
@@ -138,6 +141,16 @@ class Tracer:
         except (TypeError, ValueError, OSError):
             pass  # it is a file descriptor, or the current folder is gone
 
+    def pass_on(self, program: Any, environment: Any) -> None:
+        """Have a child traced, although the test has replaced its PYTHONPATH or whole environment."""
+        environment = os.environ if environment is None else environment
+        is_python = os.path.basename(decode(program or "")).startswith("python")
+        if self.child_setting and (is_python or CHILD_VARIABLE in environment):
+            search = decode(environment.get("PYTHONPATH", ""))
+            if HERE not in search:
+                environment["PYTHONPATH"] = HERE + (search and os.pathsep + search)
+            environment[CHILD_VARIABLE] = self.child_setting
+
     def note_command(self, command: Any, folder: Any) -> None:
         """Note each word that may name a script. Those that name no file are dropped later."""
         for argument in [command] if isinstance(command, (str, bytes)) else command:
@@ -149,6 +162,7 @@ class Tracer:
 
 AUDITED = {"open", "os.listdir", "os.scandir", "subprocess.Popen", "sqlite3.connect"}
 SEPARATOR = os.sep
+HERE = os.path.dirname(__file__)
 normalise, is_absolute, join = os.path.normpath, os.path.isabs, os.path.join
 current_folder, decode, write = os.getcwd, os.fsdecode, os.write
 
