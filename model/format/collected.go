@@ -212,10 +212,9 @@ func (v *varints) next(most int) int {
 }
 
 // eachCoveringTest reads coverageRecord.Covers, for a unit of so many tests. It reports whether that is whole.
-// list numbers the distinct packed lists, in the order of their first use.
-func eachCoveringTest(covers []byte, tests int, visit func(test, list int, packed []byte)) (ok bool) {
+func eachCoveringTest(covers []byte, tests int, visit func(test int, list []byte)) (ok bool) {
 	reader := varints{rest: covers}
-	var lists [][]byte
+	lists := make([][]byte, 0, 16)
 	for test := 0; len(reader.rest) > 0; test++ {
 		test += reader.next(tests - test - 1)
 		n := reader.next(math.MaxInt32)
@@ -230,7 +229,7 @@ func eachCoveringTest(covers []byte, tests int, visit func(test, list int, packe
 		if reader.failed {
 			return false
 		}
-		visit(test, list, lists[list])
+		visit(test, lists[list])
 	}
 	return true
 }

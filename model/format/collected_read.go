@@ -3,9 +3,13 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"maps"
+	"encoding/json"
+	"errors"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"frontload/model"
 	"frontload/model/format/internal/input"
@@ -17,11 +21,69 @@ func ComparePaths(a, b string) int {
 }
 
 func parseCollected(name string, text []byte) (*model.Suite, error) {
-	var file collectedFile
-	if err := decodeJSON(name, text, "suite file", collectedVersion, &file); err != nil {
+	file, err := decodeCollected(name, text)
+	if err != nil {
 		return nil, err
 	}
 	return file.suite(name, text)
+}
+
+func decodeCollected(name string, text []byte) (*collectedFile, error) {
+	if file, ok := decodeInParallel(text); ok {
+		return file, nil
+	}
+	file := &collectedFile{}
+	return file, decodeJSON(name, text, "suite file", collectedVersion, file)
+}
+
+// decodeInParallel decodes a file that is laid out as collect writes it, since run waits for that.
+// It declines any other, and any with a fault: decoding the whole says where that is.
+func decodeInParallel(text []byte) (file *collectedFile, ok bool) {
+	const chunkSize = 128 << 10
+	decode := func(value any, parts ...[]byte) error {
+		whole := bytes.Join(parts, nil)
+		decoder := json.NewDecoder(bytes.NewReader(whole))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(value); err != nil || decoder.InputOffset() < int64(len(whole)) {
+			return errors.ErrUnsupported
+		}
+		return nil
+	}
+	file = &collectedFile{}
+	head, rest, _ := bytes.Cut(text, []byte(",\n\"entries\":[\n"))
+	rest, ok = bytes.CutSuffix(rest, []byte("]}\n"))
+	if !ok || decode(&file.collectedHead, head, []byte("}")) != nil || file.Version != collectedVersion {
+		return nil, false
+	}
+	var chunks [][]byte
+	for len(rest) > chunkSize {
+		end := bytes.Index(rest[chunkSize:], []byte(",\n{\"path\""))
+		if end < 0 {
+			break
+		}
+		chunks = append(chunks, rest[:chunkSize+end])
+		rest = rest[chunkSize+end+1:]
+	}
+	chunks = append(chunks, rest)
+	entries := make([][]*entry, len(chunks))
+	err := inParallel(len(chunks), func(i int) error { return decode(&entries[i], []byte("["), chunks[i], []byte("]")) })
+	file.Entries = slices.Concat(entries...)
+	return file, err == nil
+}
+
+// inParallel calls do for each number below n, on all cores, and returns the error of the lowest that fails.
+func inParallel(n int, do func(i int) error) error {
+	errs := make([]error, n)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error {
+			errs[i] = do(i)
+			return nil
+		})
+	}
+	_ = group.Wait() // the errors are in errs
+	return cmp.Or(errs...)
 }
 
 // A collectedReader makes a suite of a file's entries.
@@ -61,6 +123,11 @@ func (f *collectedFile) suite(name string, text []byte) (*model.Suite, error) {
 	}
 	slices.SortFunc(entries, func(a, b *entry) int { return ComparePaths(a.Path, b.Path) })
 
+	tests := 0
+	for _, e := range entries {
+		tests += len(e.Tests)
+	}
+	r.Tests, r.Origins = make([]model.Test, 0, tests), make([]input.Place, 0, tests)
 	stamps := stampsOf(entries)
 	for _, e := range entries {
 		if err := r.addEntry(e, stamps); err != nil {
@@ -131,127 +198,4 @@ func (r *collectedReader) addEntry(e *entry, s stamps) error {
 	}
 	p.Units = append(p.Units, unit)
 	return nil
-}
-
-// A coverageList is the requirements of one file that a test covers. Tests that cover the same share one.
-type coverageList struct {
-	test         int
-	requirements []int32
-}
-
-// addCoverage makes the requirements, file by file, and gives each test its own.
-func (r *collectedReader) addCoverage(chosen map[recordKey]choice) error {
-	byFile := map[string][]recordKey{}
-	for key := range chosen {
-		byFile[key.file] = append(byFile[key.file], key)
-	}
-	var lists []coverageList
-	sizes, pairs := make([]int, len(r.Tests)), 0
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		keys := byFile[file]
-		slices.SortFunc(keys, func(a, b recordKey) int { return cmp.Compare(r.units[a.unit].first, r.units[b.unit].first) })
-		numbers, ok := r.addRequirements(file, keys, chosen)
-		before := len(lists)
-		for i := 0; ok && i < len(keys); i++ {
-			lists, ok = r.appendLists(lists, keys[i], chosen[keys[i]], numbers[i])
-		}
-		if !ok {
-			return r.places[file].Errorf("the coverage of %s is damaged", input.Quote(file))
-		}
-		for _, list := range lists[before:] {
-			sizes[list.test] += len(list.requirements)
-			pairs += len(list.requirements)
-		}
-		if err := input.CheckSize(0, len(r.Requirements), pairs); err != nil {
-			return err
-		}
-	}
-	covers := make([]int32, pairs)
-	for t, size := range sizes {
-		r.Tests[t].Covers, covers = covers[:0:size], covers[size:]
-	}
-	for _, list := range lists {
-		test := &r.Tests[list.test]
-		test.Covers = append(test.Covers, list.requirements...)
-	}
-	return nil
-}
-
-// addRequirements adds the blocks of a file's records, each once, and returns the numbers of each record's.
-func (r *collectedReader) addRequirements(file string, keys []recordKey, chosen map[recordKey]choice) ([][]int32, bool) {
-	blocks := make([][]extent, len(keys))
-	var all []extent
-	for i, key := range keys {
-		var ok bool
-		blocks[i], ok = unpackBlocks(chosen[key].Blocks)
-		if !ok {
-			return nil, false
-		}
-		all = uniteBlocks(all, blocks[i])
-	}
-	numbers := make([][]int32, len(keys))
-	for i := range keys {
-		numbers[i] = make([]int32, len(blocks[i]))
-		at := 0
-		for j, b := range blocks[i] {
-			for all[at] != b {
-				at++
-			}
-			numbers[i][j] = int32(len(r.Requirements) + at)
-		}
-	}
-	for _, b := range all {
-		r.Requirements = append(r.Requirements, model.Requirement{File: file, Line: b.line, EndLine: b.endLine, Column: b.column})
-	}
-	return numbers, true
-}
-
-// uniteBlocks merges two ordered lists. It may reuse the first.
-func uniteBlocks(all, more []extent) []extent {
-	known, at := len(all), 0
-	for _, b := range more {
-		for at < known && all[at] != b && compareExtents(all[at], b) < 0 {
-			at++
-		}
-		if at == known || all[at] != b {
-			all = append(all, b)
-		}
-	}
-	if len(all) > known {
-		slices.SortFunc(all, compareExtents)
-	}
-	return all
-}
-
-// appendLists reads one record, whose blocks have the given numbers. It reports whether that is whole.
-func (r *collectedReader) appendLists(lists []coverageList, key recordKey, c choice, numbers []int32) ([]coverageList, bool) {
-	unit := r.units[key.unit]
-	noteUse := func(test int) string {
-		id := r.Tests[unit.first+test].ID
-		if c.isStale() {
-			r.Project.Traits[id] |= model.Stale
-		}
-		return id
-	}
-	var distinct [][]int32
-	listsAreWhole := true
-	isWhole := eachCoveringTest(c.Covers, unit.count, func(test, list int, packed []byte) {
-		if list == len(distinct) {
-			size := 0
-			listsAreWhole = eachStretch(packed, len(numbers), func(from, to int32) { size += int(to - from) }) && listsAreWhole
-			requirements := make([]int32, 0, size)
-			eachStretch(packed, len(numbers), func(from, to int32) { requirements = append(requirements, numbers[from:to]...) })
-			distinct = append(distinct, requirements)
-		}
-		noteUse(test)
-		lists = append(lists, coverageList{unit.first + test, distinct[list]})
-	})
-	opensAreWhole := eachStretch(c.Opens, unit.count, func(from, to int32) {
-		openers := r.Project.Opens[key.file]
-		for test := from; test < to; test++ {
-			openers = append(openers, noteUse(int(test)))
-		}
-		r.Project.Opens[key.file] = openers
-	})
-	return lists, isWhole && listsAreWhole && opensAreWhole
 }

@@ -53,8 +53,8 @@ func newCollected(path string, whole []byte, setAside bool) (c *Collected, err e
 	if version <= flatVersion {
 		c.Suite, err = ParseSuite(path, text)
 	} else {
-		var file collectedFile
-		err = decodeJSON(path, text, "suite file", collectedVersion, &file)
+		var file *collectedFile
+		file, err = decodeCollected(path, text)
 		if err == nil {
 			c.Suite, err = file.suite(path, text)
 		}
@@ -153,6 +153,12 @@ func entriesOf(s *model.Suite) []*entry {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b *entry) int { return ComparePaths(a.Path, b.Path) })
+}
+
+// A coverageList is the requirements of one file that a test of a unit covers.
+type coverageList struct {
+	test         int
+	requirements []int32
 }
 
 // recordsOf returns the contents of a suite's records.

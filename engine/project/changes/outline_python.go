@@ -189,7 +189,7 @@ func importedNames(statement []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(word string) bool { return word == "as" })
 }
 
-// pythonImports returns every word of a file's import statements, those inside functions too.
+// pythonImports returns every word of a file's import statements, those inside functions too, and any star.
 func pythonImports(text []byte) (imported []string) {
 	open := false
 	for line := range bytes.Lines(text) {
@@ -198,6 +198,9 @@ func pythonImports(text []byte) (imported []string) {
 			bytes.HasPrefix(line, []byte("from ")) && bytes.Contains(line, []byte(" import"))
 		if starts || open {
 			imported = append(imported, words(line)...)
+			if bytes.Contains(line, []byte("import *")) {
+				imported = append(imported, "*")
+			}
 			open = (open || bytes.Contains(line, []byte("("))) && !bytes.Contains(line, []byte(")"))
 		}
 	}

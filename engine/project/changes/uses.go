@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"path"
 	"slices"
+	"strings"
 )
 
 // A useSearch finds the tests that use a declaration, by following its names through the text.
@@ -84,7 +85,8 @@ func (s *useSearch) followHiddenCalls(f *file, d *declaration) {
 		for _, offset := range s.search(user, name) {
 			isCall := bytes.HasPrefix(user.text[offset+len(name):], []byte("("))
 			isDecorator := offset > 0 && user.text[offset-1] == '@'
-			if (isCall || isDecorator) && (user == f || s.sees(user, f, name, offset)) {
+			isMethodCall := d.owner != "" && bytes.HasSuffix(user.text[:offset], []byte("."))
+			if (isCall || isDecorator) && (isMethodCall || user == f || s.sees(user, f, name, offset)) {
 				s.followHiddenCall(user, user.lineAt(offset), name)
 			}
 		}
@@ -92,11 +94,12 @@ func (s *useSearch) followHiddenCalls(f *file, d *declaration) {
 }
 
 func (s *useSearch) followHiddenCall(f *file, line span, name string) {
-	for _, caller := range f.declarationsIn(line) {
+	for _, caller := range s.declarationsAt(f, line) {
 		isCovered := len(s.requirementsIn(f, s.collectedLines(f, caller.lines))) > 0
 		switch {
 		case slices.Contains(caller.names, name): // it is the definition, or a recursion
-		case caller.header.contains(line) || caller.lazy: // a decorator or a default, or a cache
+		case caller.lazy, s.tree.python && caller.header.contains(line) && line.to < caller.lines.to:
+			// It fills a cache, or is a decorator or a default value.
 			s.addLines(f, caller.lines)
 		case caller.cached:
 			s.follow(f, caller)
@@ -110,7 +113,7 @@ func (s *useSearch) followHiddenCall(f *file, line span, name string) {
 // addMention adds the tests that depend on one mention of a name.
 func (s *useSearch) addMention(f *file, offset int, name string) {
 	line := f.lineAt(offset)
-	for _, d := range f.declarationsIn(line) {
+	for _, d := range s.declarationsAt(f, line) {
 		switch {
 		case d.kind == importing:
 			s.followAlias(f, d, name)
@@ -167,17 +170,27 @@ func (s *useSearch) scope(f *file, name string) []*file {
 // sees reports whether a mention in another file can mean the name that a file declares.
 func (s *useSearch) sees(user, declarer *file, name string, offset int) bool {
 	before := user.text[:offset]
-	qualified := bytes.HasSuffix(before, []byte(".")) && !bytes.HasSuffix(before, []byte("self."))
+	qualified := bytes.HasSuffix(before, []byte("."))
 	switch {
 	case !s.tree.python:
 		return qualified || path.Dir(user.path) == path.Dir(declarer.path)
 	case qualified:
-		return true
+		return namesModule(user, before[:offset-1], declarer)
 	case isConftest(declarer.path):
 		return isWithin(user.path, path.Dir(declarer.path)) && !s.isMeasured(user) // as a fixture
 	}
-	return slices.ContainsFunc(user.outline(), func(d *declaration) bool { return d.kind == importing && d.implicit }) ||
-		slices.Contains(s.imports().importers[name], user)
+	return slices.Contains(s.imports().importers[name], user) || slices.Contains(s.imports().importers["*"], user)
+}
+
+// namesModule reports whether some Python ends with the name of a module, of a package above it, or of any alias.
+func namesModule(user *file, text []byte, module *file) bool {
+	start := len(text)
+	for start > 0 && isWordByte(text[start-1]) {
+		start--
+	}
+	name := string(text[start:])
+	return slices.Contains(strings.Split(strings.TrimSuffix(module.path, ".py"), "/"), name) ||
+		name != "" && bytes.Contains(user.text, []byte(" as "+name))
 }
 
 // search returns the offsets at which a file mentions a word, or none once the effort allowed is spent.
@@ -188,8 +201,13 @@ func (t *tracer) search(f *file, word string) []int {
 	t.effort += len(f.text)
 	offsets := slices.Collect(f.mentions(word))
 	t.effort += len(offsets) * mentionEffort
-	if len(offsets) > 0 && !f.outlined {
+	return offsets
+}
+
+// declarationsAt is file.declarationsIn, and counts the effort of outlining the file.
+func (t *tracer) declarationsAt(f *file, line span) []*declaration {
+	if !f.outlined {
 		t.effort += len(f.text) * outlineEffort
 	}
-	return offsets
+	return f.declarationsIn(line)
 }
