@@ -189,7 +189,8 @@ func importedNames(statement []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(word string) bool { return word == "as" })
 }
 
-// pythonImports returns every word of a file's import statements, those inside functions too, and any star.
+// pythonImports returns every word of a file's import statements, those inside functions too.
+// It adds "*" for a star, and "as name" for each alias.
 func pythonImports(text []byte) (imported []string) {
 	open := false
 	for line := range bytes.Lines(text) {
@@ -197,7 +198,13 @@ func pythonImports(text []byte) (imported []string) {
 		starts := bytes.HasPrefix(line, []byte("import ")) ||
 			bytes.HasPrefix(line, []byte("from ")) && bytes.Contains(line, []byte(" import"))
 		if starts || open {
-			imported = append(imported, words(line)...)
+			all := words(line)
+			imported = append(imported, all...)
+			for i := 1; i < len(all); i++ {
+				if all[i-1] == "as" {
+					imported = append(imported, "as "+all[i])
+				}
+			}
 			if bytes.Contains(line, []byte("import *")) {
 				imported = append(imported, "*")
 			}

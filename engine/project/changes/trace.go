@@ -194,7 +194,7 @@ func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
 	}
 
 	search := t.newSearch()
-	search.skipsMethods = isCovered
+	search.isCovered = isCovered
 	search.follow(f, d)
 	if isNew && d.kind == function && d.owner != "" {
 		// A new method may take over from another, or make its type satisfy an interface.

@@ -17,9 +17,10 @@ type useSearch struct {
 	// implicit lists the files in which the trail reached code that runs without being named.
 	implicit []*file
 	followed map[*declaration]bool
-	// skipsMethods leaves out calls of methods at start-up. Their names are too common to be
-	// worth following for a change that coverage has placed already.
-	skipsMethods bool
+	// isCovered says that coverage has placed the change already. Hidden calls are then worth following
+	// only so deep, and not at all by the names of methods, which are often common ones.
+	isCovered bool
+	depth     int
 }
 
 func (t *tracer) newSearch() *useSearch {
@@ -74,9 +75,12 @@ func (s *useSearch) followHiddenCalls(f *file, d *declaration) {
 	if d.lazy {
 		s.addLines(f, d.lines)
 	}
-	if d.owner != "" && s.skipsMethods {
+	const deepest = 3
+	if s.isCovered && (d.owner != "" || s.depth == deepest) {
 		return
 	}
+	s.depth++
+	defer func() { s.depth-- }()
 	name := d.names[0]
 	if name == "__init__" && d.owner != "" {
 		name = d.owner
@@ -175,7 +179,7 @@ func (s *useSearch) sees(user, declarer *file, name string, offset int) bool {
 	case !s.tree.python:
 		return qualified || path.Dir(user.path) == path.Dir(declarer.path)
 	case qualified:
-		return namesModule(user, before[:offset-1], declarer)
+		return s.namesModule(user, before[:offset-1], declarer)
 	case isConftest(declarer.path):
 		return isWithin(user.path, path.Dir(declarer.path)) && !s.isMeasured(user) // as a fixture
 	}
@@ -183,14 +187,14 @@ func (s *useSearch) sees(user, declarer *file, name string, offset int) bool {
 }
 
 // namesModule reports whether some Python ends with the name of a module, of a package above it, or of any alias.
-func namesModule(user *file, text []byte, module *file) bool {
+func (s *useSearch) namesModule(user *file, text []byte, module *file) bool {
 	start := len(text)
 	for start > 0 && isWordByte(text[start-1]) {
 		start--
 	}
 	name := string(text[start:])
 	return slices.Contains(strings.Split(strings.TrimSuffix(module.path, ".py"), "/"), name) ||
-		name != "" && bytes.Contains(user.text, []byte(" as "+name))
+		slices.Contains(s.imports().importers["as "+name], user)
 }
 
 // search returns the offsets at which a file mentions a word, or none once the effort allowed is spent.
