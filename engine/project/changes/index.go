@@ -127,6 +127,8 @@ func (x *index) testsLoading(files ...*file) []int32 {
 	})
 }
 
+func (x *index) allTests() []int32 { return model.Identity(len(x.suite.Tests)) }
+
 // testsWhere returns the tests that are defined in the wanted files.
 func (x *index) testsWhere(wanted func(name string) bool) (found []int32) {
 	for name, sources := range x.tests {

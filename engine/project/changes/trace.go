@@ -2,10 +2,7 @@ package changes
 
 import (
 	"bytes"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -243,100 +240,9 @@ func (t *tracer) addImporters(m *impact, changed *file, files []*file) {
 	tests := t.testsLoading(t.imports().dependents(files...)...)
 	t.effort += (len(tests) + len(t.code)) * importerEffort
 	if len(tests) == 0 && t.isShared(changed) {
-		tests = t.testsWhere(func(string) bool { return true })
+		tests = t.allTests()
 	}
 	m.indirect.add(reach{tests: tests}, "loads changed "+changed.path)
 }
 
 func (t *tracer) isShared(f *file) bool { return slices.Contains(t.project.Shared, f.path) }
-
-// traceData traces a file that is not code.
-func (t *tracer) traceData(m *impact, f *file) {
-	if len(t.tests[f.path]) > 0 { // a file of doctests
-		m.edited = t.testsWhere(func(name string) bool { return name == f.path })
-	}
-	isOpened := !m.direct.empty()
-	search := t.newSearch()
-	for _, directive := range t.embeddings() {
-		if directive.embeds(f.path) {
-			search.follow(directive.file, directive.file.declarationAfter(directive.line))
-			search.implicit = append(search.implicit, directive.file)
-		}
-	}
-	m.direct.add(search.found, "embeds changed "+f.path)
-	if !search.found.empty() {
-		search.implicit = nil
-	}
-
-	// No test is seen to open what a child process reads, or what is read before the first test.
-	if !strings.HasSuffix(f.path, "/") && !t.tree.isBuildInput(f.path) {
-		name := path.Base(f.path)
-		for _, user := range t.code {
-			if isOpened && !t.isMeasured(user) {
-				continue // other tests that write the same name mean files of their own
-			}
-			for _, offset := range t.search(user, name) {
-				if namesFile(user, offset, f.path) {
-					search.addMention(user, offset, name)
-				}
-			}
-		}
-		m.direct.add(search.found, "names changed "+f.path)
-	}
-	if !t.tree.python && isCompiledWithGo(f.path) {
-		search.implicit = append(search.implicit, t.folders[path.Dir(f.path)]...)
-	}
-	t.addImporters(m, f, search.implicit)
-
-	if t.isShared(f) || t.tree.python && isPythonSettings(f.path) {
-		m.indirect.add(reach{tests: t.testsWhere(func(string) bool { return true })}, "runs under changed "+f.path)
-	}
-	if owner, _, ok := strings.Cut("./"+f.path, "/testdata/"); ok && m.direct.empty() {
-		beside := t.testsWhere(func(name string) bool { return path.Dir(name) == path.Clean(owner) })
-		m.indirect.add(reach{tests: beside}, "is beside changed "+f.path)
-	}
-}
-
-// namesFile reports whether the file name at an offset ends a string, and the path before it fits the file.
-func namesFile(user *file, offset int, name string) bool {
-	const delimiters = "\"'` "
-	end := offset + len(path.Base(name))
-	if end == len(user.text) || !strings.ContainsRune(delimiters, rune(user.text[end])) {
-		return false
-	}
-	start := bytes.LastIndexAny(user.text[:offset], delimiters+"}\n") + 1
-	isQuoted := bytes.ContainsAny(user.textOf(user.lineAt(offset)), "\"'`")
-	written := strings.TrimLeft(string(user.text[start:end]), "./")
-	return isQuoted && strings.HasSuffix("/"+strings.TrimLeft(name, "./"), "/"+written)
-}
-
-var modulePath = regexp.MustCompile(`^\s*(?:(?:require|replace|exclude)\s+)?"?([^\s"()]+)"?\s+(?:v[0-9]|=>)`)
-
-// traceModuleFile traces go.mod, go.sum and go.work. A changed dependency concerns the packages that
-// import it. Any other change, and one to a dependency that only other modules import, concerns all.
-func (t *tracer) traceModuleFile(m *impact, f *file, edits []edit) {
-	concernsAll := false
-	for _, e := range edits {
-		if e.kind == comment {
-			continue
-		}
-		concernsAll = concernsAll || !hasCode(f, e.now)
-		for line := range bytes.Lines(f.textOf(e.now)) {
-			if kindOf(line) == comment || len(words(line)) == 0 || bytes.HasSuffix(bytes.TrimSpace(line), []byte("(")) {
-				continue
-			}
-			var importers []*file
-			if match := modulePath.FindSubmatch(line); match != nil {
-				importers = t.imports().importersOfModule(string(match[1]))
-				tests := t.testsLoading(t.imports().dependents(importers...)...)
-				m.direct.add(reach{tests: tests}, "imports "+string(match[1])+", changed in "+f.path)
-			}
-			concernsAll = concernsAll || len(importers) == 0
-		}
-	}
-	// go.sum only checks what go.mod chooses.
-	if concernsAll && path.Base(f.path) != "go.sum" {
-		tests := t.testsWhere(func(name string) bool { return isWithin(name, path.Dir(f.path)) })
-		m.indirect.add(reach{tests: tests}, "is built under changed "+f.path)
-	}
-}

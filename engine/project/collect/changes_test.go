@@ -127,6 +127,7 @@ func TestGoChanges(t *testing.T) {
 		"read at start-up":   {"fixtures/early.txt", "read", "red", marks{direct: "TestEarly"}},
 		"file in a listing":  {"p/testdata/cases/b.txt", "", "b", marks{"TestCases", someIndirect, ""}},
 		"unread test data":   {"p/testdata/unread.txt", "b", "c", marks{indirect: inPackage}},
+		"read by a child":    {"inputs/deep/one.txt", "1", "2", marks{indirect: "TestCLI"}},
 		"child process":      {"cmd/hello/main.go", "hi", "ho", marks{direct: "TestCLI"}},
 		"dependency":         {"go.mod", "v0.0.0", "v0.0.1", marks{direct: "TestTwice"}},
 		"replaced module":    {"dep/dep.go", "return 1", "return 2", marks{direct: "TestTwice"}},
