@@ -59,12 +59,15 @@ type runFile struct {
 	Version int    `json:"version"`
 	// Version 1 has one branch, which is written here. It also lacks current and evidence.
 	branchRecord
-	Loss     float64         `json:"loss,omitempty"`
-	Branches []branchRecord  `json:"branches,omitempty"`
-	Current  int             `json:"current,omitempty"`
-	Evidence plan.Evidence   `json:"evidence,omitzero"`
-	Faults   [][]int32       `json:"faults,omitempty"`
-	Suite    json.RawMessage `json:"suite"`
+	Loss     float64        `json:"loss,omitempty"`
+	Branches []branchRecord `json:"branches,omitempty"`
+	Current  int            `json:"current,omitempty"`
+	Evidence plan.Evidence  `json:"evidence,omitzero"`
+	Faults   [][]int32      `json:"faults,omitempty"`
+	// NoCoverage says that the suite has only times. A suite file must cover something, so its first
+	// test is then written as covering one requirement, which is dropped again on reading.
+	NoCoverage bool            `json:"no_coverage,omitempty"`
+	Suite      json.RawMessage `json:"suite"`
 }
 
 type branchRecord struct {
@@ -87,13 +90,18 @@ type changeRecord struct {
 // Write saves the run.
 func (s *Saved) Write(path string) error {
 	p := s.Plan()
-	var suite bytes.Buffer
-	if err := format.EncodeSuite(&suite, p.Suite); err != nil {
+	suite := *p.Suite
+	if !p.HasCoverage() {
+		suite.Requirements, suite.Tests = []model.Requirement{{Name: "none"}}, slices.Clone(suite.Tests)
+		suite.Tests[0].Covers = []int32{0}
+	}
+	var text bytes.Buffer
+	if err := format.EncodeSuite(&text, &suite); err != nil {
 		return err
 	}
 	file := runFile{
 		Kind: runKind, Version: runVersion,
-		Loss: s.Loss, Current: s.Current, Evidence: p.Evidence, Suite: suite.Bytes(),
+		Loss: s.Loss, Current: s.Current, Evidence: p.Evidence, NoCoverage: !p.HasCoverage(), Suite: text.Bytes(),
 	}
 	if p.Faults != nil {
 		file.Faults = p.Faults.Covers()
@@ -159,7 +167,13 @@ func ReadSaved(path string) (*Saved, error) {
 }
 
 func (f *runFile) saved(suite *model.Suite) (*Saved, error) {
-	if f.Branches == nil {
+	if f.NoCoverage {
+		suite.Requirements = nil
+		for i := range suite.Tests {
+			suite.Tests[i].Covers = nil
+		}
+	}
+	if len(f.Branches) == 0 {
 		for i := range f.Changes {
 			f.Changes[i].IgnoreDependencies = true
 		}

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"frontload/engine/genetic"
+	"frontload/engine/plan"
 	"frontload/model"
 )
 
@@ -22,12 +24,23 @@ func edited(t *testing.T, name string, oldAndNew ...string) (*Saved, error) {
 
 // A change to an algorithm's random choices breaks this, and with it the runs that people have saved.
 func TestARunOfEachVersionStillReplays(t *testing.T) {
-	for name, branches := range map[string]int{"run-v1.json": 1} {
+	for name, orders := range map[string]string{
+		"run-v1.json": "[[0 3 1 8 2 5 6 7 4]]",
+		"run-v2.json": "[[3 9 6 8 2 5 1 4 7 0] [1 4 2 9 3 6 7 8 5 0]]",
+	} {
 		saved, err := edited(t, name)
 		must(t, err)
 		snap := settle(t, Replay(t.Context(), saved, Options{Paused: true}))
-		if !IsSaved("testdata/"+name) || snap.Best.Loss != saved.Loss || len(snap.Branches) != branches || len(snap.Log) < 3 {
-			t.Errorf("%s: loss %v with log %v, want %v", name, snap.Best.Loss, snap.Log, saved.Loss)
+		var got []model.Order
+		for _, branch := range snap.Branches {
+			got = append(got, branch.Best.Order)
+		}
+		if !IsSaved("testdata/"+name) || !saved.Matches(snap) || fmt.Sprint(got) != orders || len(snap.Log) < 3 {
+			t.Errorf("%s: orders %v with loss %v and log %v, want %v", name, got, snap.Best.Loss, snap.Log, saved.Loss)
+		}
+		saved.Loss *= 1.001
+		if saved.Matches(snap) {
+			t.Errorf("%s matches another loss", name)
 		}
 	}
 }
@@ -90,4 +103,16 @@ func TestBadRunsAreRefused(t *testing.T) {
 			t.Errorf("with %s: error %v, want %q", c[1], err, c[2])
 		}
 	}
+}
+
+func TestARunOnHistoryAloneIsSavedToo(t *testing.T) {
+	suite := &model.Suite{Tests: []model.Test{{ID: "a", Seconds: 3}, {ID: "b", Seconds: 1}, {ID: "c", Seconds: 2}}}
+	evidence := plan.Evidence{History: plan.History{"c": {FailureRate: 0.5}}}
+	p, err := plan.New(plan.Request{Suite: suite, Evidence: evidence, Settings: with(nil, "algorithm", "ga")})
+	must(t, err)
+	snap, path := settle(t, Open(t.Context(), p, Options{Paused: true})), filepath.Join(t.TempDir(), "run.json")
+	must(t, snap.Save().Write(path))
+	saved, err := ReadSaved(path)
+	must(t, err)
+	mustEqual(t, settle(t, Replay(t.Context(), saved, Options{Paused: true})).BranchState, snap.BranchState)
 }
