@@ -5,6 +5,7 @@ import (
 	"frontload/ui/view/code"
 	"frontload/ui/view/compare"
 	"frontload/ui/view/population"
+	"frontload/ui/view/run"
 	"frontload/ui/view/search"
 	"frontload/ui/view/tests"
 	"frontload/ui/view/tune"
@@ -20,6 +21,7 @@ func newTabs() []*tab {
 		{key: "4", title: "Compare", view: compare.New()},
 		{key: "5", title: "Tune", view: tune.New()},
 		{key: "6", title: "Code", view: code.New()},
+		{key: "7", title: "Run", view: run.New()},
 	}
 }
 
