@@ -36,7 +36,7 @@ func TestRepairObeysAndKeepsObedientOrders(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := modeltest.Suite(t, 6)
 		pins := modeltest.Pins(t, s)
-		layout := modeltest.Pinned(t, s, pins).Layout
+		layout := modeltest.Pinned(t, s, pins).Constraints
 		for order := range model.Permutations(len(s.Tests)) {
 			got := layout.Repaired(order)
 			if !modeltest.Obeys(s, pins, got) || modeltest.Obeys(s, pins, order) && !slices.Equal(got, order) {
