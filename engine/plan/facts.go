@@ -13,6 +13,7 @@ type facts struct {
 	evidence Evidence
 	// expected holds each test's time as history has it or, failing that, as the suite does.
 	expected []float64
+	recent   recentObjectives
 	matcher  *model.Matcher
 
 	index     func() map[string]int32
@@ -124,6 +125,26 @@ func (f *facts) HasCoverage() bool { return len(f.suite.Requirements) > 0 }
 
 // Changed reports whether a requirement's lines have changed.
 func (f *facts) Changed(requirement int32) bool { return f.changes()[requirement] != unchanged }
+
+// Users returns the tests that use a file's changes which no requirement stands for. Those that only
+// import or share the file count where no others are known.
+func (f *facts) Users(file string) []int32 {
+	var direct, indirect []int32
+	for _, change := range f.evidence.Files {
+		switch {
+		case change.File != file:
+		case change.Indirect:
+			indirect = append(indirect, f.tests(change.Tests)...)
+		default:
+			direct = append(direct, f.tests(change.Tests)...)
+		}
+	}
+	if len(direct) == 0 {
+		direct = indirect
+	}
+	slices.Sort(direct)
+	return slices.Compact(direct)
+}
 
 // Unreached lists the changed files that no test is known to use.
 func (f *facts) Unreached() (files []string) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -9,13 +10,40 @@ import (
 
 // objectives holds the problems that depend on a person's weights, each built when it is first needed.
 type objectives struct {
+	given      model.Weights
 	weights    func() ([]float64, []model.Place)
 	weightedCE func() *model.Problem
 	risk       func() *model.Problem
 }
 
+// recentObjectives remembers the objectives of the last few sets of weights, so that undo costs nothing,
+// and so that the explorer can have one built in the background before it needs it.
+type recentObjectives struct {
+	mu   sync.Mutex
+	list []*objectives // the latest last
+}
+
+// objectivesFor returns the objectives under a person's weights.
+func (f *facts) objectivesFor(weights model.Weights) *objectives {
+	const most = 4
+	recent := &f.recent
+	recent.mu.Lock()
+	defer recent.mu.Unlock()
+	for _, o := range recent.list {
+		if maps.Equal(o.given, weights) {
+			return o
+		}
+	}
+	if len(recent.list) == most {
+		recent.list = slices.Delete(recent.list, 0, 1)
+	}
+	o := newObjectives(f, maps.Clone(weights))
+	recent.list = append(recent.list, o)
+	return o
+}
+
 func newObjectives(f *facts, weights model.Weights) *objectives {
-	o := &objectives{}
+	o := &objectives{given: weights}
 	o.weights = sync.OnceValues(func() ([]float64, []model.Place) {
 		byRequirement, unmatched := weights.Apply(f.suite.Requirements)
 		return byRequirement, slices.DeleteFunc(unmatched, f.hasOtherFilesIn)

@@ -80,7 +80,7 @@ func New(r Request) (*Plan, error) {
 	if _, named := r.Settings[catalog.Metric.Name]; !named {
 		r.Settings = r.Settings.With(catalog.Metric, DefaultMetric(r.Suite, r.Evidence))
 	}
-	p := &Plan{Request: r, facts: known, objectives: newObjectives(known, r.Pins.Weights)}
+	p := &Plan{Request: r, facts: known, objectives: known.objectivesFor(r.Pins.Weights)}
 	if err := p.resolvePins(); err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func (p *Plan) With(settings engine.Settings, pins model.Pins) (*Plan, error) {
 		return &q, nil
 	}
 	if !maps.Equal(pins.Weights, p.Pins.Weights) {
-		q.objectives = newObjectives(p.facts, pins.Weights)
+		q.objectives = p.objectivesFor(pins.Weights)
 	}
 	if !pins.SamePlaces(p.Pins) {
 		if err := q.resolvePins(); err != nil {

@@ -32,13 +32,13 @@ func BenchmarkWith(b *testing.B) {
 		evidence.History[test.ID] = plan.Record{Seconds: test.Seconds}
 	}
 	p := mustPlan(b, plan.Request{Suite: s, Pins: pins, Evidence: evidence})
-	for name, changed := range map[string]model.Pins{
-		"pin":    pins.WithFirst([]string{s.Tests[5000].ID}),
-		"weight": pins.WithWeight(model.Place{Path: "area3"}, 10),
+	for name, changed := range map[string]func(i int) model.Pins{
+		"pin":    func(i int) model.Pins { return pins.WithFirst([]string{s.Tests[i%tests].ID}) },
+		"weight": func(i int) model.Pins { return pins.WithWeight(model.Place{Path: "area3"}, float64(i)) },
 	} {
 		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if _, err := p.With(p.Settings, changed); err != nil {
+			for i := 0; b.Loop(); i++ {
+				if _, err := p.With(p.Settings, changed(i)); err != nil {
 					b.Fatal(err)
 				}
 			}

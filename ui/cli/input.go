@@ -105,7 +105,8 @@ func readSavedSuite(path string) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	return input{suite: saved.Suite, faults: saved.Faults, savedRun: true}, nil
+	p := saved.Plan()
+	return input{suite: p.Suite, faults: p.Faults, savedRun: true}, nil
 }
 
 func (f *suiteFlags) withFaults(ctx context.Context, in input) (input, error) {

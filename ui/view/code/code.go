@@ -76,27 +76,42 @@ func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 
 // catchUp takes in what the background has worked out, and asks it for whatever is out of date.
 func (v *View) catchUp(s view.State) view.Command {
-	latest, wanted := v.surveys.Value(), v.comparison
-	work := view.Batch{v.surveys.Want(wanted, func(context.Context) *survey { return newSurvey(wanted, latest) })}
+	former, wanted := v.survey(), v.comparison
+	surveying := v.surveys.Want(wanted, func(context.Context) *survey { return newSurvey(wanted, former) })
+	if former == nil {
+		surveying = atOnceIfSmall(s, surveying)
+	}
+	latest := v.survey()
 	if latest == nil {
-		return work
+		return surveying
 	}
 	v.outline.follow(latest, s.Plan.Pins.Weights)
 
+	var listingWork view.Command
 	key := listingKey{tree: latest.tree, node: v.outline.selected(), visits: v.visits}
 	if latest.nodes[key.node].folder {
 		key.reach = latest.reach
+		listingWork = v.listings.Want(key, func(context.Context) *listing { return newFolderListing(key.reach, key.node, s.Dir) })
+	} else {
+		listingWork = v.listings.Want(key, func(context.Context) *listing { return newFileListing(key.tree, key.node, s.Dir) })
+		listingWork = atOnceIfSmall(s, listingWork)
 	}
-	work = append(work, v.listings.Want(key, func(context.Context) *listing {
-		if key.reach != nil {
-			return newFolderListing(key.reach, key.node, s.Dir)
-		}
-		return newFileListing(key.tree, key.node, s.Dir)
-	}))
 	v.source.follow(v.listing(), v.standsOut)
 
 	of := subject{latest, v.selection()}
-	return append(work, v.details.Want(of, func(context.Context) *detail { return newDetail(of) }))
+	return view.Batch{surveying, listingWork, v.details.Want(of, func(context.Context) *detail { return newDetail(of) })}
+}
+
+// atOnceIfSmall does a memo's work now if the suite is small enough for that to fit in a frame, so that
+// the next key finds the tree or the file there. Otherwise it returns the work.
+func atOnceIfSmall(s view.State, memoWork view.Command) view.Command {
+	const mostTests, mostRequirements = 2000, 20_000
+	work, ok := memoWork.(view.Work)
+	if !ok || len(s.Suite.Tests) > mostTests || len(s.Suite.Requirements) > mostRequirements {
+		return memoWork
+	}
+	work.Do(context.Background(), func(result tea.Msg) { result.(view.Result).Store() })
+	return nil
 }
 
 func (v *View) survey() *survey { return v.surveys.Value() }

@@ -152,9 +152,25 @@ func TestLinesAreFollowedAcrossEdits(t *testing.T) {
 	shows(t, p, `7 ● +4s ┃ +return 1 +billing.TestRefund`, `9 +\S+ ┃ +return n`)
 }
 
+func TestAChangedFileThatNoTestCoversListsItsUsers(t *testing.T) {
+	evidence := plan.Evidence{Files: []plan.ChangedFile{{File: "rates.txt", Tests: []string{"shop/billing.TestRefund"}}}}
+	p := open(t, uitest.Input(t, plan.Request{Suite: shop(), Evidence: evidence}))
+	does(p, "J")
+	shows(t, p, `rates.txt ●`, "Tests that use the change in rates.txt", `1 +billing.TestRefund +4s`)
+}
+
+func TestKeysTypedAtOnceFindTheTreeAndTheFile(t *testing.T) {
+	p := uitest.Open(t, uitest.Suite(t, shop()))
+	p.Types("6", "down", "down", "enter", "end", "+")
+	p.Sees("billing/pay.go:7")
+	if got := p.State().Plan.Pins.Weights; got[model.Place{Path: "billing/pay.go", Line: 7, EndLine: 7}] != 3 {
+		t.Errorf("weights: %v", got)
+	}
+}
+
 func TestJumpsBetweenLinesAndTests(t *testing.T) {
 	p := open(t, uitest.Suite(t, shop()))
-	does(p, "2", "6", "down", "down", "enter", "down")
+	does(p, "down", "down", "enter", "down")
 	shows(t, p, `7s ┃ lines 4–6 +billing.TestRefund`, "no source")
 	does(p, "down", "enter")
 	shows(t, p, "that cover billing/pay.go:7", "TestPay")

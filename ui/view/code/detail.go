@@ -1,6 +1,11 @@
 package code
 
-import "frontload/model"
+import (
+	"cmp"
+	"slices"
+
+	"frontload/model"
+)
 
 // A subject is a place that the person is looking at, under one survey.
 type subject struct {
@@ -21,14 +26,19 @@ type coverer struct{ test, covers, adds int32 }
 
 func newDetail(of subject) *detail {
 	s := of.survey
-	inside := s.within(of.place)
-	return &detail{subject: of, totals: s.totalsOf(inside...), tests: s.coverersOf(inside)}
+	return &detail{subject: of, totals: s.totalsOf(s.within(of.place)...), tests: s.testsOf(of.place)}
 }
 
-// coverersOf returns the tests that cover any of some requirements, in running order.
-func (r *reach) coverersOf(requirements []int32) (tests []coverer) {
+// testsOf returns the tests that cover a place, in running order. For one that has no requirements, such
+// as a constant or a file of data, they are the tests that are known to use a change in its file.
+func (r *reach) testsOf(place model.Place) (tests []coverer) {
+	requirements := r.within(place)
 	if len(requirements) == 0 {
-		return nil
+		for _, test := range r.known.Plan.Users(place.Path) {
+			tests = append(tests, coverer{test: test})
+		}
+		slices.SortFunc(tests, func(a, b coverer) int { return cmp.Compare(r.known.Position[a.test], r.known.Position[b.test]) })
+		return tests
 	}
 	wanted := make([]bool, len(r.first))
 	for _, requirement := range requirements {

@@ -36,7 +36,7 @@ func (d *detail) describe(width int) string {
 	s, totals := d.survey, d.totals
 	name := theme.Bold.Paint(spellPlace(d.place, width/2))
 	if totals.count == 0 {
-		return name + "  " + theme.Faint.Paint("no test is known to run this")
+		return name + "  " + theme.Faint.Paint("no test covers this")
 	}
 	when := "reached after " + s.style(totals.mean()).Paint(s.say(totals.mean()))
 	var all string
@@ -72,7 +72,11 @@ func (s *survey) describeWeight(width int) string {
 	if s.known.Plan.Metric() == plan.Risk && s.totals[root].changed > 0 {
 		changesLead = theme.Faint.Paint("changes still go first")
 	}
-	return theme.Fitting(width, text, changesLead, theme.Faint.Paint("u undoes"))
+	var lost string
+	if s.lost != nil {
+		lost = lostStyle.Paint(theme.Plural(s.totals[root].lost, s.suite.Noun()) + " lost")
+	}
+	return theme.Fitting(width, text, lost, changesLead, theme.Faint.Paint("u undoes"))
 }
 
 // describeLimit says what the budget or the confidence keeps and loses.

@@ -281,6 +281,9 @@ func (v *View) body(l *listing, i int, widths sourceWidths, selected bool) strin
 	case len(r.requirements) == 0 || v.outline.test != noTest && !v.standsOut(r):
 		style = theme.Faint
 	}
+	if len(r.requirements) == 0 {
+		return style.Paint(theme.Fit(theme.Safe(r.text), widths.text+widths.tests))
+	}
 	text := style.Paint(theme.Fit(theme.Safe(r.text), widths.text))
 	if !l.hasText {
 		text = style.Paint(theme.Fit(theme.Name(l.label(r), widths.label), widths.label))
@@ -288,7 +291,7 @@ func (v *View) body(l *listing, i int, widths sourceWidths, selected bool) strin
 			text += theme.Faint.Paint(theme.Fit("  "+theme.Safe(r.text), widths.text))
 		}
 	}
-	if widths.tests <= 1 || len(r.requirements) == 0 {
+	if widths.tests <= 1 {
 		return text
 	}
 
@@ -308,6 +311,6 @@ func (v *View) body(l *listing, i int, widths sourceWidths, selected bool) strin
 		style = theme.Faint
 	}
 	more := view.If(survey.coverers[earliest] > 1, " +"+theme.Count(survey.coverers[earliest]-1))
-	name := fitTest(survey.suite.Tests[survey.first[earliest]].ID, widths.tests-1-len(more))
+	name := fitOwnName(survey.suite.Tests[survey.first[earliest]].ID, widths.tests-1-len(more))
 	return text + " " + style.Paint(name) + theme.Faint.Paint(more)
 }

@@ -23,8 +23,14 @@ var testID = regexp.MustCompile(`^(.*/)?([^/]*\.py::)(.*)$|^(.*?/)??([^/]*\.)((?
 func fitTest(id string, width int) string {
 	name := theme.Safe(testID.ReplaceAllString(id, "$2$3$5$6"))
 	if theme.Width(name) > width {
-		name = theme.Safe(testID.ReplaceAllString(id, "$3$6"))
+		return fitOwnName(id, width)
 	}
+	return name
+}
+
+// fitOwnName is fitTest with no package or file, whatever the width.
+func fitOwnName(id string, width int) string {
+	name := theme.Safe(testID.ReplaceAllString(id, "$3$6"))
 	if strings.ContainsAny(name, "/[") { // subtests and parameters differ at the end
 		return theme.Name(name, width)
 	}
@@ -59,6 +65,9 @@ func (v *View) testsPane(s view.State, r view.Rect) view.Pane {
 		return pane
 	}
 	pane.Title = "Tests of " + spellPlace(d.place, max(20, r.W-28))
+	if d.totals.count == 0 && len(d.tests) > 0 {
+		pane.Title = "Tests that use the change in " + theme.Name(d.place.Path, max(20, r.W-48))
+	}
 	if len(d.tests) == 0 {
 		pane.Draw = widget.Text("No test is known to run this.")
 		return pane
@@ -105,7 +114,7 @@ func (v *View) listTests(place model.Place) view.Command {
 	if v.details.Has(subject{survey, place}) {
 		return show(v.details.Value().tests)
 	}
-	return view.Go(func(context.Context) tea.Msg { return show(survey.coverersOf(survey.within(place))) })
+	return view.Go(func(context.Context) tea.Msg { return show(survey.testsOf(place)) })
 }
 
 func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
@@ -129,7 +138,7 @@ func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
 		selected := a.Focused && i == v.tests.Cursor
 		style := theme.Plain
 		ends := survey.style(survey.ends[c.test]).Paint(survey.spell(survey.ends[c.test]))
-		if c.adds == 0 {
+		if c.adds == 0 && c.covers > 0 {
 			style = theme.Faint
 		}
 		if survey.known.Cut != nil && survey.known.Cut[c.test] {
@@ -140,7 +149,7 @@ func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
 		}
 		id := survey.suite.Tests[c.test].ID
 		return cells(pointer(selected), theme.Faint.Paint(theme.Count(survey.known.Position[c.test]+1)),
-			style.Paint(fitTest(id, names)), ends, theme.Faint.Paint(theme.Count(c.covers)),
+			style.Paint(fitTest(id, names)), ends, view.If(c.covers > 0, theme.Faint.Paint(theme.Count(c.covers))),
 			view.If(c.adds > 0, "+"+theme.Count(c.adds)), view.If(why > 0, theme.Safe(survey.known.Plan.Why(c.test))))
 	}
 	heading := theme.Faint.Paint(cells(" ", "#", "test", "ends", "covers", "first", "why"))
