@@ -26,6 +26,8 @@ type Runner struct {
 	builds   map[string]*build
 	building sync.WaitGroup
 	profile  coverProfile
+	// forgave says that a binary has exited with status 0 after a test failed.
+	forgave bool
 }
 
 // A build is a package's binary, which is set once ready is closed.
@@ -177,7 +179,15 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 		args = append(args, "-test.coverprofile="+r.profilePart())
 		defer r.profile.add(r.profilePart())
 	}
-	return binary.Run(ctx, binary.Command(run, args...), 0, observer)
+	failed, tell := false, observer.Ended
+	observer.Ended = func(result runner.Result) {
+		failed = failed || result.Status.Bad()
+		tell(result)
+	}
+	cmd := binary.Command(run, args...)
+	err := binary.Run(ctx, cmd, 0, observer)
+	r.forgave = r.forgave || failed && cmd.ProcessState.Success()
+	return err
 }
 
 // choose returns the names to run and to skip, so that just the given tests run. The first time
@@ -211,15 +221,16 @@ func (r *Runner) choose(tests []*runner.Test) (run, skip []string) {
 }
 
 // Finish implements runner.Runner.
-func (r *Runner) Finish(ctx context.Context, observer runner.Observer) {
+func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave bool) {
 	r.building.Wait()
 	if !r.NoFullPass || ctx.Err() != nil {
-		return
+		return r.forgave
 	}
 	if err := r.profile.write(r.profilePath()); err != nil {
 		observer.UnitEnded(runner.UnitResult{Unit: "-coverprofile", Output: err.Error()})
 	}
 	r.checkUnused(ctx, observer)
+	return r.forgave
 }
 
 // checkUnused builds and vets the packages that no batch has needed, as go test would have.

@@ -124,44 +124,43 @@ class Reporter:
             self.send("ended", id=report.nodeid, **describe(self.reports.pop(report.nodeid)))
 
 
-class Chooser:
-    """Leaves out the files that belong to other shards, or that the early pass does not need."""
+class FileChooser:
+    """Keeps pytest from importing the files that the early pass does not need."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.root = config.rootpath
-        self.shard = SETTINGS["shard"]
-        self.needed: set[Path] | None = None
-        if SETTINGS["only"] is not None:
-            bases = {self.root, Path(SETTINGS["root"])}
-            files = [(base / name).resolve() for base in bases for name in SETTINGS["only"]]
-            self.needed = {path for file in files for path in (file, *file.parents)}
-
-    def in_shard(self, unit: str) -> bool:
-        spread = zlib.crc32(unit.encode()) % self.shard["count"]
-        return bool(self.shard["assigned"].get(unit, spread) == self.shard["index"])
+        bases = {config.rootpath, Path(SETTINGS["root"])}
+        files = [(base / name).resolve() for base in bases for name in SETTINGS["only"]]
+        self.needed = {path for file in files for path in (file, *file.parents)}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        if collection_path.name == "__init__.py":
-            return None
-        if self.needed is not None and collection_path.resolve() not in self.needed:
-            return True
-        return None
+        if collection_path.name == "__init__.py" or collection_path.resolve() in self.needed:
+            return None  # the project's own rules decide
+        return True
+
+
+class ShardChooser:
+    """Deselects the tests of other shards. Their files are still imported, as some tests rely on that."""
+
+    def __init__(self) -> None:
+        self.shard = SETTINGS["shard"]
+        self.project_has_tests = bool(self.shard["assigned"])
+
+    def holds(self, item: pytest.Item) -> bool:
+        file = item.nodeid.partition("::")[0]
+        spread = zlib.crc32(file.encode()) % self.shard["count"]
+        return bool(self.shard["assigned"].get(file, spread) == self.shard["index"])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
-        """Deselect the other shards' tests. Their files are still imported, as some tests rely on that."""
-        if self.shard is None:
-            return
-        mine = {item: self.in_shard(item.nodeid.partition("::")[0]) for item in items}
-        config.hook.pytest_deselected(items=[item for item in items if not mine[item]])
-        items[:] = [item for item in items if mine[item]]
+        self.project_has_tests = bool(items)
+        config.hook.pytest_deselected(items=[item for item in items if not self.holds(item)])
+        items[:] = [item for item in items if self.holds(item)]
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        """A shard may be empty, though the project is not."""
-        shard_is_empty = session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
-        if self.shard is not None and self.shard["assigned"] and shard_is_empty:
+        """An empty shard is no failure."""
+        if self.project_has_tests and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK
 
 
@@ -300,7 +299,13 @@ def uses_workers(config: pytest.Config) -> bool:
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
     """Register the parts of the plugin that this process needs."""
-    plugins: list[object] = [Chooser(config)]
+    plugins: list[object] = []
+    # What --lf and --sw select depends on which files they see.
+    needs_all_files = config.getoption("lf", False) or config.getoption("stepwise", False)
+    if SETTINGS["only"] is not None and not needs_all_files:
+        plugins.append(FileChooser(config))
+    if SETTINGS["shard"]:
+        plugins.append(ShardChooser())
     if SETTINGS["retries"]:
         plugins.append(Retrier())
     if not hasattr(config, "workerinput"):
@@ -308,7 +313,12 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
         plugins.append(reporter)
         if SETTINGS["requests"]:
             plugins.append(Server(reporter))
-            reporter.send("options", fail_fast=config.getoption("maxfail", 0) == 1)
+            workers = config.getoption("numprocesses", 0) or 0
+            reporter.send(
+                "options",
+                fail_fast=config.getoption("maxfail", 0) == 1,
+                workers=workers if isinstance(workers, int) else os.cpu_count(),
+            )
             turn_off_options(vars(config.option))
     for plugin in plugins:
         config.pluginmanager.register(plugin)

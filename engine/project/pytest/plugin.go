@@ -82,6 +82,7 @@ type message struct {
 	IDs      []string      `json:"ids"`
 	Spare    bool          `json:"spare"`
 	FailFast bool          `json:"fail_fast"`
+	Workers  int           `json:"workers"`
 
 	// printed is what else the process printed since the message before.
 	printed string

@@ -20,8 +20,9 @@ type Runner struct {
 	// server is nil between processes, and started counts them.
 	server  *server
 	started int
-	// failFast says that the project's options include -x.
+	// failFast and workers are what the project's options say, as -x and -n do.
 	failFast bool
+	workers  int
 }
 
 // New returns the runner of a pytest project.
@@ -35,7 +36,7 @@ func New(_ context.Context, config runner.Config) (runner.Runner, error) {
 
 // Habits implements runner.Runner. What the project's settings add is known only after List.
 func (r *Runner) Habits() runner.Habits {
-	habits := runner.Habits{Parallelism: 1, Retries: true, FailFast: r.failFast}
+	habits := runner.Habits{Parallelism: max(1, r.workers), Retries: true, FailFast: r.failFast}
 	for _, flag := range r.Flags {
 		name, _, _ := strings.Cut(flag, "=")
 		if slices.Contains(noTests, name) {
@@ -72,7 +73,9 @@ func (r *Runner) start(ctx context.Context) (units []*runner.Unit, err error) {
 		return nil, err
 	}
 	alive, exit := s.await(ctx, "ready", func(m message) {
-		r.failFast = r.failFast || m.FailFast
+		if m.Event == "options" {
+			r.failFast, r.workers = m.FailFast, m.Workers
+		}
 		s.spare = m.Spare
 		if m.Event == "broken" {
 			units = append(units, &runner.Unit{Name: m.ID, Broken: errors.New(m.Output)})
@@ -118,15 +121,19 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 }
 
 // Finish implements runner.Runner.
-func (r *Runner) Finish(ctx context.Context, observer runner.Observer) {
-	if r.server == nil {
-		return
-	}
-	// A session that ran only some tests may be failed for that, as by a coverage gate.
-	if err := r.server.close(ctx); err != nil && r.Reports && r.started == 1 && ctx.Err() == nil {
-		observer.UnitEnded(runner.UnitResult{Unit: "pytest", Output: err.Error()})
+func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave bool) {
+	s := r.server
+	if s == nil {
+		return false
 	}
 	r.server = nil
+	exit := s.close(ctx)
+	// A session that ran only some tests may be failed for just that, as by a coverage gate.
+	ranAll := r.Reports && r.started == 1
+	if exit != nil && !s.failed && ranAll && ctx.Err() == nil {
+		observer.UnitEnded(runner.UnitResult{Unit: "pytest", Output: runner.Explain(s.rest, exit).Error()})
+	}
+	return exit == nil && s.failed
 }
 
 // RunAll implements runner.Runner.

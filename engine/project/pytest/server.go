@@ -147,11 +147,9 @@ func (s *server) run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	return false, runner.Explain(s.rest, exit)
 }
 
-// close lets the session end as it usually does. The error is a failure that no test explains.
+// close lets the session end as it usually does, and returns the error that the process ended with.
 func (s *server) close(ctx context.Context) error {
 	closeAll(s.requests)
-	if _, exit := s.await(ctx, "", func(message) {}); exit != nil && !s.failed {
-		return runner.Explain(s.rest, exit)
-	}
-	return nil
+	_, exit := s.await(ctx, "", func(message) {})
+	return exit
 }

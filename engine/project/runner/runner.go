@@ -195,7 +195,8 @@ type Runner interface {
 	Run(ctx context.Context, batch Batch, observer Observer) error
 	// Finish ends the processes that batches have left alive. Where there is no full pass, it tells
 	// of what else the runner would fail on: a tear-down, or a package that does not build.
-	Finish(ctx context.Context, observer Observer)
+	// It reports whether a process has ended well though a test failed, as a TestMain or a plugin may have it.
+	Finish(ctx context.Context, observer Observer) (forgave bool)
 	// RunAll runs the project's own runner, and returns its exit status.
 	RunAll(ctx context.Context, pass FullPass, observer Observer) (int, error)
 	// Transcript returns the results of batches as the runner would have printed them. See Habits.MachineOutput.

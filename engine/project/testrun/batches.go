@@ -28,18 +28,28 @@ type queue struct {
 	size map[string]int
 	// builds has a channel for each unit that has been prepared, which is closed when it is ready.
 	builds map[string]<-chan struct{}
+	build  func(units ...string) <-chan struct{}
 }
 
-// newQueue returns a queue of the chosen tests that have not run.
-func (r *run) newQueue() *queue {
+// newQueue returns a queue of the chosen tests. Its builds end with the context.
+func (r *run) newQueue(building context.Context) *queue {
 	q := &queue{run: r, size: map[string]int{}, builds: map[string]<-chan struct{}{}}
-	for _, t := range r.chosen {
-		if r.byID[r.tests[t].ID] == nil {
-			q.pending = append(q.pending, r.tests[t])
-		}
-	}
+	q.build = func(units ...string) <-chan struct{} { return r.runner.Prepare(building, units...) }
+	q.refill()
 	return q
 }
+
+// refill puts in the queue the chosen tests that have not run, and no others.
+func (q *queue) refill() {
+	q.pending = nil
+	for _, t := range q.chosen {
+		if !q.hasRun(q.tests[t]) {
+			q.pending = append(q.pending, q.tests[t])
+		}
+	}
+}
+
+func (r *results) hasRun(test *runner.Test) bool { return r.byID[test.ID] != nil }
 
 // peek returns the test that is likely to run next, or nil.
 func (q *queue) peek() *runner.Test {
@@ -50,21 +60,31 @@ func (q *queue) peek() *runner.Test {
 }
 
 // next waits until some tests can start, and takes them from the queue. It returns none at the end.
-func (q *queue) next(ctx context.Context) []*runner.Test {
+func (q *queue) next() []*runner.Test {
+	for len(q.pending) > 0 && q.hasRun(q.pending[0]) { // in a check of another test
+		q.pending = q.pending[1:]
+	}
 	if len(q.pending) == 0 {
 		return nil
 	}
-	start := q.firstReady(ctx)
-	batch := q.gather(start)
-	q.pending = slices.DeleteFunc(q.pending, func(test *runner.Test) bool { return slices.Contains(batch, test) })
-	q.buildAhead(ctx)
+	batch := q.gather(q.firstReady())
+	if slices.Equal(batch, q.pending[:len(batch)]) {
+		q.pending = q.pending[len(batch):]
+	} else {
+		taken := map[*runner.Test]bool{}
+		for _, test := range batch {
+			taken[test] = true
+		}
+		q.pending = slices.DeleteFunc(q.pending, func(test *runner.Test) bool { return taken[test] })
+	}
+	q.buildAhead()
 	return batch
 }
 
 // firstReady returns the index of the test to start with. While the unit of the first is being built,
 // the early pass goes on with a unit that is ready.
-func (q *queue) firstReady(ctx context.Context) int {
-	first := q.prepare(ctx, q.pending[0].Unit)
+func (q *queue) firstReady() int {
+	first := q.prepare(q.pending[0].Unit)
 	for i, test := range q.pending {
 		if isClosed(q.builds[test.Unit]) && (i == 0 || !q.keepsPlace(test)) {
 			return i
@@ -86,11 +106,11 @@ func isClosed(channel <-chan struct{}) bool {
 	}
 }
 
-func (q *queue) prepare(ctx context.Context, units ...string) <-chan struct{} {
+func (q *queue) prepare(units ...string) <-chan struct{} {
 	if ready := q.builds[units[0]]; ready != nil {
 		return ready
 	}
-	ready := q.runner.Prepare(ctx, units...)
+	ready := q.build(units...)
 	for _, unit := range units {
 		q.builds[unit] = ready
 	}
@@ -99,7 +119,10 @@ func (q *queue) prepare(ctx context.Context, units ...string) <-chan struct{} {
 
 // buildAhead starts to build the next units, unless a build is under way or the runner would not
 // build while a test runs. It waits for the first batches, which are the likeliest to end the run.
-func (q *queue) buildAhead(ctx context.Context) {
+func (q *queue) buildAhead() {
+	if q.habits.BuildSeconds == 0 {
+		return
+	}
 	var units []string
 	for _, ready := range q.builds {
 		if !isClosed(ready) {
@@ -119,7 +142,7 @@ func (q *queue) buildAhead(ctx context.Context) {
 		}
 	}
 	if len(units) > 0 {
-		q.prepare(ctx, units...)
+		q.prepare(units...)
 	}
 }
 
@@ -167,8 +190,8 @@ func (q *queue) gather(start int) []*runner.Test {
 
 // putBackUnrun returns to the queue the tests of a batch that a failure has kept from running.
 func (q *queue) putBackUnrun(batch []*runner.Test, failed bool) {
-	unrun := slices.DeleteFunc(slices.Clone(batch), func(test *runner.Test) bool { return q.byID[test.ID] != nil })
-	if failed && len(unrun) < len(batch) {
+	unrun := slices.DeleteFunc(slices.Clone(batch), q.hasRun)
+	if failed && 0 < len(unrun) && len(unrun) < len(batch) {
 		q.pending = append(unrun, q.pending...)
 	}
 }
@@ -232,7 +255,7 @@ func (r *run) testsOf(result runner.Result, tests []*runner.Test) []*runner.Test
 	return subtests[:min(1, len(subtests))]
 }
 
-// patience returns how long a test of a batch may take. Ahead of a full pass it is short, because a
+// patience returns how long a test of a batch may take. In the early pass and in a check it is short, because a
 // test may be waiting for something that an earlier one would have done. It is still generous, since a
 // test that is stopped may leave things behind that break the full pass.
 func (r *run) patience(phase Phase, tests []*runner.Test) time.Duration {
@@ -241,7 +264,7 @@ func (r *run) patience(phase Phase, tests []*runner.Test) time.Duration {
 		patienceForNewTest = 30 * time.Second
 		slowdown           = 20
 	)
-	if phase != EarlyPass {
+	if phase != EarlyPass && phase != Check {
 		return r.Timeout
 	}
 	patience := max(leastPatience, duration(slowdown*r.seconds(tests...)))

@@ -148,7 +148,7 @@ func (r *run) runAgain(ctx context.Context, phase Phase, test *runner.Test, test
 	switch {
 	case err != nil:
 		return undecided
-	case slices.ContainsFunc(failures, func(f failure) bool { return f.Test == test }):
+	case slices.ContainsFunc(failures, func(f failure) bool { return f.Test == test && f.status != runner.Hung }):
 		return fails
 	case len(failures) > 0 || outcome == nil || outcome.Status != runner.Passed:
 		return undecided

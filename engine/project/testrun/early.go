@@ -25,6 +25,9 @@ func (r *run) allowance() float64 { return max(earlySeconds, earlyShare*r.fullSe
 func (r *run) findSuspects() []bool {
 	suite, evidence := r.plan.Suite, r.plan.Evidence
 	suspect := make([]bool, len(suite.Tests))
+	// A pass of another command, which may have run other tests, clears nothing for this one.
+	passedLast := r.evidence.Past.Passes[r.conditions.Command].Latest
+	cleared := func(age int) bool { return age > 0 && passedLast }
 	mark := func(ids ...string) {
 		for _, id := range ids {
 			if t, listed := r.index[id]; listed {
@@ -33,16 +36,16 @@ func (r *run) findSuspects() []bool {
 		}
 	}
 	for _, change := range evidence.Files {
-		if change.Age == 0 {
+		if !cleared(change.Age) {
 			mark(change.Tests...)
 		}
 	}
 	for _, edit := range evidence.Edited {
-		if edit.Age == 0 {
+		if !cleared(edit.Age) {
 			mark(edit.ID)
 		}
 	}
-	fresh := slices.DeleteFunc(slices.Clone(evidence.Lines), func(c plan.ChangedLines) bool { return c.Age > 0 })
+	fresh := slices.DeleteFunc(slices.Clone(evidence.Lines), func(c plan.ChangedLines) bool { return cleared(c.Age) })
 	isFresh := make([]bool, len(suite.Requirements))
 	for i, requirement := range suite.Requirements {
 		isFresh[i] = r.plan.Changed(int32(i)) && slices.ContainsFunc(fresh, func(c plan.ChangedLines) bool {
@@ -231,21 +234,26 @@ func (r *run) waits() []float64 {
 }
 
 // earlyPass runs the chosen tests, and reports whether the run ends there: under --fail-fast, with a
-// failure that is known to be real. It ends early when a failure is left for the full pass to judge.
+// failure that is known to be real.
 func (r *run) earlyPass(ctx context.Context) (final bool) {
-	defer r.runner.Finish(ctx, runner.Observer{}.Complete())
-	if len(r.chosen) == 0 {
-		return false
-	}
+	building, stopBuilding := context.WithCancel(ctx)
+	failed := len(r.chosen) > 0 && r.runEarly(ctx, r.newQueue(building))
+	stopBuilding()
+	forgave := r.runner.Finish(ctx, runner.Observer{}.Complete())
+	return failed && !forgave || ctx.Err() != nil
+}
+
+// runEarly runs the queue until its end, its deadline or, under --fail-fast, a failure that no check clears.
+// It reports whether that failure is known to be real.
+func (r *run) runEarly(ctx context.Context, queue *queue) (failed bool) {
 	r.handle(PhaseBegan{Phase: EarlyPass})
-	queue := r.newQueue()
 	planned := max(r.allowance(), r.plan.Duration(r.chosen)+r.processSeconds())
 	var deadline time.Time
 	for ctx.Err() == nil {
 		if r.followReordering() {
-			queue = r.newQueue()
+			queue.refill()
 		}
-		tests := queue.next(ctx)
+		tests := queue.next()
 		if deadline.IsZero() { // the first build is mostly work that the full pass would have had
 			deadline = time.Now().Add(duration(planned - r.habits.BuildSeconds))
 		}
@@ -266,11 +274,12 @@ func (r *run) earlyPass(ctx context.Context) (final bool) {
 		if !r.FailFast || len(failures) == 0 {
 			continue
 		}
-		if verdict := r.confirm(ctx, failures[0]); verdict != passes {
+		verdict := r.confirm(ctx, failures[0])
+		if verdict != passes {
 			return verdict == fails
 		}
 	}
-	return ctx.Err() != nil
+	return false
 }
 
 func duration(seconds float64) time.Duration {

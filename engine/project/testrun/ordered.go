@@ -24,13 +24,13 @@ func (r *run) orderedPass(ctx context.Context) error {
 		return ErrNothingFits
 	}
 	r.handle(PhaseBegan{Phase: OrderedPass})
-	queue := r.newQueue()
+	queue := r.newQueue(ctx)
 	for !r.mustStop(ctx) {
 		if r.followReordering() {
-			queue = r.newQueue()
+			queue.refill()
 		}
 		queue.keepWithinBudget()
-		tests := queue.next(ctx)
+		tests := queue.next()
 		if len(tests) == 0 {
 			break
 		}

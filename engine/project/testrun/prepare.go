@@ -25,6 +25,7 @@ func (r *run) prepare(ctx context.Context, scratch string) (err error) {
 	listOnlyEarly := kind.UnitOf != nil && r.hasFullPass() && !r.DryRun
 
 	var units []*runner.Unit
+	var listErr error
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		r.evidence, err = r.project.Evidence(ctx, r.Changed)
@@ -38,12 +39,16 @@ func (r *run) prepare(ctx context.Context, scratch string) (err error) {
 		}
 		r.habits = r.runner.Habits()
 		if !listOnlyEarly && r.habits.FullPassOnly == "" {
-			units, err = r.runner.List(ctx, nil)
+			units, listErr = r.runner.List(ctx, nil)
 		}
-		return err
+		return nil
 	})
 	if err := group.Wait(); err != nil {
 		return err
+	}
+	// What keeps the tests from being listed is for the project's own runner to report, if it runs at all.
+	if listErr != nil && (!r.hasFullPass() || r.DryRun || r.Shards > 0) {
+		return listErr
 	}
 	if r.habits.FullPassOnly != "" && !r.hasFullPass() {
 		return fmt.Errorf("%s works only in the full pass, and this run has none", r.habits.FullPassOnly)
@@ -57,7 +62,7 @@ func (r *run) prepare(ctx context.Context, scratch string) (err error) {
 	}
 
 	switch {
-	case r.habits.FullPassOnly != "":
+	case r.habits.FullPassOnly != "" || listErr != nil:
 		err = r.planFrom(ctx, newListing(nil, false))
 	case listOnlyEarly:
 		err = r.planFromFewUnits(ctx, config.Shard)
@@ -148,6 +153,7 @@ func (r *run) planFromFewUnits(ctx context.Context, shard *runner.Shard) error {
 	if err != nil {
 		return err
 	}
+	r.habits = r.runner.Habits()
 	listed := newListing(units, only == nil)
 	listed.presume(others)
 	return r.planFrom(ctx, listed)

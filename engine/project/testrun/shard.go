@@ -3,6 +3,7 @@ package testrun
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"frontload/engine/project/runner"
 	"frontload/model"
@@ -28,15 +29,29 @@ func newShard(suite *model.Suite, number, count int) *runner.Shard {
 // unitCosts returns the collected units, and the time of each in microseconds. Whole numbers add up
 // alike on every processor.
 func unitCosts(suite *model.Suite) (names []string, costs []int64) {
-	index := suite.Index()
+	unitOf, place := map[string]string{}, map[string]int{}
 	for _, unit := range suite.Project.Units {
-		cost := int64(1)
 		for _, id := range unit.Tests {
-			cost += int64(suite.Tests[index[id]].Seconds * 1e6)
+			unitOf[id] = unitName(unit)
 		}
-		names, costs = append(names, unitName(unit)), append(costs, cost)
+	}
+	for _, test := range suite.Tests {
+		name := cmp.Or(unitOf[test.ID], version1Unit(test.ID))
+		if _, seen := place[name]; !seen {
+			place[name] = len(names)
+			names, costs = append(names, name), append(costs, 1)
+		}
+		costs[place[name]] += int64(test.Seconds * 1e6)
 	}
 	return names, costs
+}
+
+// version1Unit returns the unit of a test in a version 1 suite, which lists no units and has no subtests.
+func version1Unit(id string) string {
+	if file, _, isPytest := strings.Cut(id, "::"); isPytest {
+		return file
+	}
+	return id[:max(0, strings.LastIndexByte(id, '.'))]
 }
 
 // balance gives each cost one of count parts, so that the dearest part is about as cheap as it can be.

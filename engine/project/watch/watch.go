@@ -27,8 +27,8 @@ const (
 	longestBurst = 2 * time.Second
 	// settle is how long after a run its tests' last writes may still be on their way.
 	settle = 30 * time.Millisecond
-	// mostRestarts is how many runs in a row one file may cut short before it is taken for the tests' own output.
-	mostRestarts = 4
+	// A source file that changes at about the same moment of this many runs in a row is the tests' own output.
+	mostRestarts = 3
 )
 
 // A Watcher watches a folder and all below it. Goroutines may share it.
@@ -40,10 +40,12 @@ type Watcher struct {
 	done     chan struct{}
 
 	mutex sync.Mutex
-	// running says that tests are. Otherwise ended is when they last were.
+	// running says that tests are, and since is when that began or ended.
 	running bool
-	ended   time.Time
-	files   map[string]*file
+	since   time.Time
+	// began is when the latest run did.
+	began time.Time
+	files map[string]*file
 }
 
 // A file is what the watcher knows of one.
@@ -52,8 +54,9 @@ type file struct {
 	contents string
 	// output says that tests write it.
 	output bool
-	// restarts counts the runs in a row during which it changed.
+	// restarts counts the runs in a row in which it has changed at about the same moment, and moment is the latest.
 	restarts int
+	moment   time.Duration
 }
 
 // New starts to watch root. isSource tells, of a path relative to it and with slashes, whether it is
@@ -87,7 +90,10 @@ func (w *Watcher) Saves() <-chan []string { return w.saves }
 func (w *Watcher) SetRunning(running bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.running, w.ended = running, time.Now()
+	w.running, w.since = running, time.Now()
+	if running {
+		w.began = w.since
+	}
 }
 
 // Close ends the watch.
@@ -182,7 +188,7 @@ func (w *Watcher) note(event fsnotify.Event, burst map[string]bool) (mayBeSave b
 		return false
 	}
 	w.mutex.Lock()
-	duringRun := w.running || time.Since(w.ended) < settle
+	duringRun := w.running || time.Since(w.since) < settle
 	w.mutex.Unlock()
 	paths := []string{w.relative(event.Name)}
 	if event.Has(fsnotify.Create) {
@@ -224,7 +230,7 @@ func (w *Watcher) update(path string, duringRun bool) (saved bool) {
 		f = &file{output: duringRun}
 		w.files[path] = f
 	}
-	if !exists {
+	if !exists && !w.isSource(path) { // an editor may remove a source before it writes the new one
 		delete(w.files, path)
 	}
 	before := f.contents
@@ -236,8 +242,15 @@ func (w *Watcher) update(path string, duringRun bool) (saved bool) {
 		f.output = false
 		return true
 	}
+	w.mutex.Lock()
+	moment := time.Since(w.began)
+	w.mutex.Unlock()
+	if (moment - f.moment).Abs() > f.moment/4 {
+		f.restarts = 0
+	}
 	f.restarts++
-	f.output = f.output || !w.isSource(path) || f.restarts > mostRestarts
+	f.moment = moment
+	f.output = f.output || !w.isSource(path) || f.restarts >= mostRestarts
 	return !f.output
 }
 
