@@ -28,7 +28,7 @@ func (m *Model) do(command view.Command) {
 	case view.Warn:
 		m.warn(string(c))
 	case view.Ask:
-		m.prompt = widget.NewPrompt(c)
+		m.prompt = widget.NewPrompt(c, m.look)
 	case view.Open:
 		m.dialog = c.Dialog
 	case view.Close:
@@ -44,6 +44,7 @@ func (m *Model) do(command view.Command) {
 	case view.Work:
 		m.work.start(c)
 	case view.Exec:
+		c.Cmd.Stdin = keyboard() // the program needs the terminal itself, and not our reader of it
 		m.effects = append(m.effects, tea.ExecProcess(c.Cmd, func(err error) tea.Msg { return programEnded{err} }))
 	case view.Quit:
 		m.effects = append(m.effects, tea.Quit)

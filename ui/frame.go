@@ -84,7 +84,7 @@ func (m *Model) drawBody(a view.Area) []string {
 
 // header names the suite, and has a tab for each view. Where room is short, only the current tab has its title.
 func (m *Model) header(a view.Area) string {
-	const roomForName = 24
+	const roomForName, roomForBrand = 12, 28
 	s := m.State()
 	room := a.W
 	for _, t := range m.tabs {
@@ -100,8 +100,6 @@ func (m *Model) header(a view.Area) string {
 			label = "[" + label + "]"
 		case room >= roomForName:
 			label = " " + theme.Key.Paint(t.key) + " " + t.title + " "
-		case room >= 0:
-			label = " " + theme.Key.Paint(t.key) + t.title[:min(4, len(t.title))]
 		default:
 			label = " " + theme.Key.Paint(t.key) + " "
 		}
@@ -119,7 +117,11 @@ func (m *Model) header(a view.Area) string {
 	if s.Timed {
 		total = theme.Seconds(s.Original.Ends[len(s.Original.Ends)-1])
 	}
-	name := " " + theme.Best.With(theme.Bold).Paint("frontload") + "  " + theme.Bold.Paint(theme.Name(s.Suite.Name, room-13))
+	name := " "
+	if room >= roomForBrand {
+		name += theme.Best.With(theme.Bold).Paint("frontload") + "  "
+	}
+	name += theme.Bold.Paint(theme.Name(s.Suite.Name, room-theme.Width(name)-1))
 	about := theme.Fitting(room-1, name, theme.Plural(len(s.Suite.Tests), "test"),
 		theme.Plural(len(s.Suite.Requirements), s.Suite.Noun()), total)
 	return theme.Fit(about, room) + strings.Join(tabs, "")
@@ -151,7 +153,7 @@ func (m *Model) status() string {
 			return " " + own
 		}
 	}
-	return m.search.status(m.screen.width)
+	return m.search.status(m.screen.width, m.tab.steers)
 }
 
 func (m *Model) footer(a view.Area) string {

@@ -43,8 +43,7 @@ func (m *Model) generalKeys() []view.Binding {
 	layout := &m.tab.layout
 	var project []view.Binding
 	if m.input.Project != nil {
-		project = []view.Binding{{Keys: "T", Help: "collect this project: measure its new and changed tests",
-			Do: func(int) view.Command { return collecting.Start(m.input.Project.Dir) }}}
+		project = []view.Binding{{Keys: "T", Help: "collect: measure new and changed tests", Do: m.collect}}
 	}
 	return slices.Concat(project, m.search.undoKeys(), m.files.Keys(m.State()), []view.Binding{
 		{Keys: "f", Help: "save this view's charts as SVG and CSV", Do: func(int) view.Command { return m.figures() }},
@@ -62,6 +61,11 @@ func (m *Model) generalKeys() []view.Binding {
 		{Keys: "?", Hint: "help", Help: "this help", Do: func(int) view.Command { return m.help() }},
 		{Keys: "q ctrl+c", Label: "q", Hint: "quit", Help: "quit", Do: func(int) view.Command { return m.quit() }},
 	})
+}
+
+// collect first pauses a search that is running, which would slow the tests that are being timed.
+func (m *Model) collect(int) view.Command {
+	return view.Batch{view.Pause(m.State().Paused || !m.State().Done()), collecting.Start(m.input.Project.Dir)}
 }
 
 func (m *Model) figures() view.Command {
@@ -83,9 +87,9 @@ func (m *Model) suspend() view.Command {
 func (m *Model) help() view.Command {
 	sections := []widget.KeySection{{Title: m.tab.title + " view", Keys: m.tab.view.Keys(m.State())}}
 	for _, pane := range m.panes() {
-		if len(pane.Keys) > 0 {
-			sections = append(sections, widget.KeySection{Title: "In the " + pane.Name + " pane", Keys: pane.Keys})
-		}
+		// Keys that only move about need no explaining for each pane.
+		keys := slices.DeleteFunc(pane.Keys, widget.IsMoveKey)
+		sections = append(sections, widget.KeySection{Title: "In the " + pane.Name + " pane", Keys: keys})
 	}
 	return view.Open{Dialog: widget.KeyHelp(append(sections,
 		widget.KeySection{Title: "The search", Keys: m.search.keys()},

@@ -6,11 +6,12 @@ import (
 	"frontload/engine/live"
 	"frontload/engine/plan"
 	"frontload/ui/theme"
+	"frontload/ui/view"
 	"frontload/ui/words"
 )
 
-// status says how the live search is doing, in at most width cells.
-func (st *steering) status(width int) string {
+// status says how the live search is doing, in at most width cells. Its speed matters only to a view that steers it.
+func (st *steering) status(width int, steered bool) string {
 	s := st.state()
 	var branch, cost, sooner, known string
 	if extra, ok := s.PinsCost(); ok {
@@ -19,7 +20,8 @@ func (st *steering) status(width int) string {
 	if s.Plan.Metric() == plan.CE || s.Plan.Metric() == plan.Risk {
 		sooner = words.Sooner(s.Snap.Best.Loss, s.Original.Loss) + " original"
 	}
-	if loss, ok := s.BestLoss(); ok {
+	loss, found := s.BestLoss()
+	if found && theme.Score(loss) != theme.Score(s.Snap.Best.Loss) {
 		known = theme.Faint.Paint("best known " + theme.Score(loss))
 	}
 	score := s.Metric() + " " + theme.Bold.Paint(theme.Score(s.Snap.Best.Loss))
@@ -30,7 +32,7 @@ func (st *steering) status(width int) string {
 	if n := len(s.Snap.Branches); n > 1 {
 		branch = theme.Series(s.Snap.Branch).Paint(fmt.Sprintf("branch %d of %d", s.Snap.Branch+1, n))
 	}
-	return theme.Fitting(width, " "+st.activity(), generation, branch, st.rate(), score, cost, sooner, known)
+	return theme.Fitting(width, " "+st.activity(), generation, branch, view.If(steered, st.rate()), score, cost, sooner, known)
 }
 
 func (st *steering) activity() string {

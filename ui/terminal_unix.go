@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"regexp"
+	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/sys/unix"
@@ -20,16 +21,20 @@ func canSuspend() bool {
 	return err == nil && groupErr == nil && session != group
 }
 
-func terminalOptions() []tea.ProgramOption {
-	input := os.Stdin
-	if !term.IsTerminal(int(input.Fd())) {
-		var err error
-		input, err = os.Open("/dev/tty")
-		if err != nil {
-			return nil // Bubble Tea tries the same, and reports it
-		}
+// keyboard returns the terminal, even if standard input is something else. It is nil if there is none.
+var keyboard = sync.OnceValue(func() *os.File {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		return os.Stdin
 	}
-	return []tea.ProgramOption{tea.WithInput(wholeSequences{input})}
+	tty, _ := os.Open("/dev/tty") // if this fails, Bubble Tea tries the same and reports it
+	return tty
+})
+
+func terminalOptions() []tea.ProgramOption {
+	if keyboard() == nil {
+		return nil
+	}
+	return []tea.ProgramOption{tea.WithInput(wholeSequences{keyboard()})}
 }
 
 // wholeSequences is a terminal whose reads do not end inside an escape sequence.

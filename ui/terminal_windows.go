@@ -1,6 +1,12 @@
 package ui
 
-import tea "github.com/charmbracelet/bubbletea"
+import (
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+func keyboard() *os.File { return os.Stdin }
 
 func canSuspend() bool { return false }
 

@@ -152,6 +152,9 @@ func (f *exploreFlags) read(ctx context.Context, path string, settings engine.Se
 	}
 	// An engineer wants the order that will run, and the processor free for the tests.
 	in.View = "Tests"
+	if len(in.Notes) == 0 {
+		in.Notes = []string{"Your tests, in running order. 7 runs them, 6 shows the code, 1 the search."}
+	}
 	if !f.algorithmChosen && catalog.Method(settings) == genetic.Method {
 		in.Plan, err = p.With(p.Settings.With(catalog.Algorithm, catalog.Algorithm.Default), p.Pins)
 	}

@@ -16,9 +16,9 @@ func BudgetKeys(s view.State) []view.Binding {
 	untimed := view.If(!s.Timed, "the suite has no times")
 	ask := view.Ask{Label: "Budget, such as 30s or 10%", Done: func(text string) view.Command { return typedBudget(s, text) }}
 	return []view.Binding{
-		{Keys: "[ ]", Label: "[/]", Hint: "budget", Help: "a smaller, a larger budget: the cut in the order", Refusal: untimed,
+		{Keys: "[ ]", Label: "[/]", Hint: "budget", Help: "a smaller, a larger time budget", Refusal: untimed,
 			Do: func(key int) view.Command { return nextBudget(s, view.Sign(key)) }},
-		{Keys: "B", Help: "type one, such as 30s or 10%; none drops it", Refusal: untimed, Do: view.Send(ask)},
+		{Keys: "B", Help: "type a budget, such as 30s or 10%; 0 drops it", Refusal: untimed, Do: view.Send(ask)},
 	}
 }
 

@@ -66,7 +66,7 @@ type KeySection struct {
 // KeyHelp returns a dialog that explains keys, in as many columns as fit.
 func KeyHelp(sections []KeySection) *Reader {
 	const columnWidth = 56
-	var blocks []string
+	var lines []string
 	for _, section := range sections {
 		var keys []key.Binding
 		for _, b := range section.Keys {
@@ -75,17 +75,16 @@ func KeyHelp(sections []KeySection) *Reader {
 			}
 		}
 		if len(keys) > 0 {
-			blocks = append(blocks, theme.Bold.Paint(section.Title)+"\n"+keyHelp.FullHelpView([][]key.Binding{keys})+"\n\n")
+			rows := strings.Split(keyHelp.FullHelpView([][]key.Binding{keys}), "\n")
+			lines = slices.Concat(lines, []string{"", theme.Bold.Paint(section.Title)}, rows)
 		}
 	}
+	lines = lines[1:]
 	return &Reader{Title: "Keys", Text: func(_ view.State, width int) []string {
-		columns := make([]string, min(max(width/columnWidth, 1), 3))
-		for _, block := range blocks {
-			shortest := slices.MinFunc(columns, func(a, b string) int { return lipgloss.Height(a) - lipgloss.Height(b) })
-			columns[slices.Index(columns, shortest)] += block
-		}
-		for i, column := range columns {
-			columns[i] = lipgloss.NewStyle().PaddingRight(2).Render(strings.TrimSuffix(column, "\n\n"))
+		count := min(max(width/columnWidth, 1), 3)
+		var columns []string
+		for column := range slices.Chunk(lines, (len(lines)+count-1)/count) {
+			columns = append(columns, lipgloss.NewStyle().PaddingRight(2).Render(strings.Join(column, "\n")))
 		}
 		return strings.Split(lipgloss.JoinHorizontal(lipgloss.Top, columns...), "\n")
 	}}

@@ -3,6 +3,8 @@
 package widget
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frontload/ui/theme"
@@ -52,6 +54,11 @@ func MoveKeys(page int, move func(rows int) view.Command) []view.Binding {
 		{Keys: "pgup pgdown", Label: "pgup/dn", Help: "a page at a time", Do: by(page)},
 		{Keys: "home end", Label: "home/end", Help: "to the start, the end", Do: by(far)},
 	}
+}
+
+// IsMoveKey reports whether a binding is one of MoveKeys.
+func IsMoveKey(b view.Binding) bool {
+	return slices.ContainsFunc(MoveKeys(0, nil), func(move view.Binding) bool { return move.Help == b.Help })
 }
 
 // Draw returns the rows in sight, and answers the wheel. A click moves the cursor, and then calls click if it is set.

@@ -16,10 +16,13 @@ type Prompt struct {
 }
 
 // NewPrompt returns the prompt that a command asks for.
-func NewPrompt(ask view.Ask) *Prompt {
+func NewPrompt(ask view.Ask, look theme.Theme) *Prompt {
 	p := &Prompt{ask, textinput.New()}
 	p.input.Prompt = ""
 	p.input.Cursor.Style = theme.Key.Lipgloss()
+	if !look.Colour { // the cursor cannot be a reversed cell
+		p.input.Cursor.Style = p.input.Cursor.Style.Transform(func(under string) string { return "▏" + under })
+	}
 	p.input.Cursor.SetMode(cursor.CursorStatic)
 	p.input.Focus()
 	p.input.SetValue(ask.Text)
@@ -59,7 +62,7 @@ func (p *Prompt) Draw(width int) string {
 	const roomToType = 12
 	label := theme.Key.Paint(theme.Name(p.ask.Label, width-roomToType)+":") + " "
 	input := p.input
-	input.Width = max(1, width-theme.Width(label)-1)
+	input.Width = max(1, width-theme.Width(label)-2)
 	input.SetCursor(input.Position())
 	return label + input.View()
 }

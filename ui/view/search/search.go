@@ -38,10 +38,12 @@ func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 
 // Keys implements view.View.
 func (v *View) Keys(s view.State) []view.Binding {
-	const firstListKeys = 3
-	list := v.list.Keys(s)
-	return slices.Concat(v.seeds.keys(s, v.progress.byEvaluations), v.settings.keys(s), list[:firstListKeys],
-		v.progress.keys(s), v.curve.Keys(s), list[firstListKeys:])
+	own := slices.Concat(v.settings.keys(s), v.list.Keys(s), v.progress.keys(s), v.curve.Keys(s))
+	seeds := v.seeds.keys(s, v.progress.byEvaluations)
+	if len(s.Snap.Branches) > 1 || v.seeds.shown {
+		return append(seeds, own...)
+	}
+	return append(own, seeds...)
 }
 
 // Figures implements view.Illustrator.

@@ -35,7 +35,7 @@ type seedsDone struct {
 
 func (p *seeds) keys(s view.State, byEvaluations bool) []view.Binding {
 	key := view.Binding{
-		Keys: "Y", Hint: "many seeds", Help: "repeat the branches over many seeds, or close that",
+		Keys: "Y", Hint: "many seeds", Help: "repeat the branches over many seeds",
 		Refusal: view.If(len(s.Snap.Branches) < 2, "there is nothing to compare yet: F forks a branch"),
 		Do:      func(int) view.Command { return p.start(s, byEvaluations) },
 	}

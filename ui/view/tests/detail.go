@@ -33,8 +33,9 @@ type overlap struct {
 	// repeated counts its requirements that earlier tests cover, and earlier says which tests got there first.
 	repeated int
 	earlier  []tally[int32]
-	// only counts what no other test covers, by file.
-	only []tally[string]
+	// files counts what it covers by file, and only the part of that which no other test covers.
+	files []tally[string]
+	only  map[string]int
 }
 
 type tally[K any] struct {
@@ -57,8 +58,9 @@ func (d *detail) refresh(s view.State, l *live.Listing, test int32) view.Command
 func findOverlap(s view.State, l *live.Listing, test int32) *overlap {
 	o := &overlap{facts: s.Facts, test: test}
 	unseen, shared := make([]bool, len(s.Shared)), 0
-	earlier, only := map[int32]int{}, map[string]int{}
+	earlier, files, only := map[int32]int{}, map[string]int{}, map[string]int{}
 	for _, r := range s.Suite.Tests[test].Covers {
+		files[s.Suite.Requirements[r].File]++
 		if s.Shared[r] {
 			unseen[r] = true
 			shared++
@@ -78,8 +80,9 @@ func findOverlap(s view.State, l *live.Listing, test int32) *overlap {
 			}
 		}
 	}
-	delete(only, "")
-	o.earlier, o.only = ranked(earlier), ranked(only)
+	delete(files, "")
+	o.earlier, o.files, o.only = ranked(earlier), ranked(files), only
+	slices.SortStableFunc(o.files, func(a, b tally[string]) int { return only[b.key] - only[a.key] })
 	return o
 }
 
@@ -129,17 +132,20 @@ func describe(s view.State, order *view.Known, t int32, width int) (lines []stri
 	default:
 		say(theme.Plain, "Adds nothing here.")
 	}
-	only := cmp.Or(view.If(s.Only[t] > 0, theme.Count(s.Only[t])), "none")
-	say(theme.Plain, "Covers %s; %s that no other test does.", theme.Plural(len(test.Covers), s.Suite.Noun()), only)
+	alone := view.If(s.Only[t] > 0, ", "+theme.Count(s.Only[t])+" that no other test does")
+	say(theme.Plain, "Covers %s%s.", theme.Plural(len(test.Covers), s.Suite.Noun()), alone)
 	return lines
 }
 
 func (o *overlap) draw(s view.State, width, height int) (lines []string) {
-	row := func(n int, name string) {
-		lines = append(lines, theme.Right(theme.Count(n), 5)+" "+theme.Faint.Paint(theme.Name(name, width-6)))
+	row := func(n int, name, note string) {
+		name = theme.Name(name, width-6-len(note))
+		lines = append(lines, theme.Right(theme.Count(n), 5)+" "+theme.Faint.Paint(name)+theme.Best.Paint(note))
 	}
-	for _, file := range o.only[:min(len(o.only), max(1, (height-2)/2))] {
-		row(file.count, file.key)
+	roomForFiles := max(height/2, height-1-len(o.earlier), 1)
+	for _, file := range o.files[:min(len(o.files), roomForFiles)] {
+		only := o.only[file.key]
+		row(file.count, file.key, view.If(only > 0, " ("+theme.Count(only)+" alone)"))
 	}
 	switch {
 	case o.repeated == 0:
@@ -149,7 +155,7 @@ func (o *overlap) draw(s view.State, width, height int) (lines []string) {
 		lines = append(lines, theme.Count(o.repeated)+" covered earlier, by:")
 	}
 	for _, e := range o.earlier[:min(len(o.earlier), max(0, height-len(lines)))] {
-		row(e.count, s.Suite.Tests[e.key].ID)
+		row(e.count, s.Suite.Tests[e.key].ID, "")
 	}
 	return lines
 }

@@ -178,8 +178,11 @@ func cost(s view.State) string {
 func (p *pins) pane(s view.State, r view.Rect) view.Pane {
 	weights := len(s.Plan.Pins.Weights)
 	title := theme.Plural(len(p.rows)-weights, "pin") + view.If(weights > 0, ", "+theme.Plural(weights, "weight"))
-	if len(p.rows) == 0 {
+	switch len(p.rows) {
+	case 0:
 		title = "No pins"
+	case weights:
+		title = theme.Plural(weights, "weight")
 	}
 	listHeight := func(height int) int {
 		if cost(s) == "" {

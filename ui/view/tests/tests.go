@@ -48,20 +48,18 @@ func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 
 // Keys implements view.View.
 func (v *View) Keys(s view.State) []view.Binding {
-	const firstListKeys = 6
-	list := v.list.Keys(s)
-	return slices.Concat(list[:firstListKeys], []view.Binding{
+	return slices.Concat(v.list.Keys(s), []view.Binding{
+		{Keys: "enter", Hint: "code", Help: "show the code that the test covers",
+			Do: view.Send(view.Show{Title: "Code", Msg: view.ShowCoverage{Test: v.list.Cursor(s)}})},
+		{Keys: "P", Hint: "pins", Help: "go to the pins and weights", Do: view.Send(view.Focus("pins"))},
 		{Keys: "left right h l", Label: "←/→", Hint: "sort", Help: "sort by another column",
 			Do: func(key int) view.Command { return view.Tell("Sorted by " + v.list.SortBy(view.Sign(key))) }},
 		{Keys: "R", Help: "reverse the sort", Do: func(int) view.Command { return view.Tell("Sorted by " + v.list.SortBy(0)) }},
-		{Keys: "enter", Hint: "code", Help: "show the code that it covers",
-			Do: view.Send(view.Show{Title: "Code", Msg: view.ShowCoverage{Test: v.list.Cursor(s)}})},
-		{Keys: "P", Hint: "pins", Help: "go to the pins and weights", Do: view.Send(view.Focus("pins"))},
 		{Keys: "v", Help: "the best order known, or this run's", Do: func(int) view.Command {
 			v.own = !v.own
 			return nil
 		}},
-	}, v.curve.Keys(s), list[firstListKeys:])
+	}, v.curve.Keys(s))
 }
 
 // Figures implements view.Illustrator.
@@ -71,16 +69,22 @@ func (v *View) Figures(s view.State) view.Figures {
 
 // Panes implements view.View.
 func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
+	const leastCurve = 12
 	title := "Best order known: what w writes"
 	if v.own {
 		title = "Best order of this run"
 	}
-	list, side := r.SplitX(r.W - min(max(r.W*3/8, 32), 72, r.W-38))
+	// The list takes what its names and a bar need, and at least half.
+	wanted := max(min(s.LongestName+72, r.W*2/3), r.W/2)
+	list, side := r.SplitX(max(min(wanted, r.W-32), 38))
 	var about, curve, pins view.Rect
 	pinsHeight := min(max(v.pins.height(), 5), r.H/3)
 	switch {
+	case len(s.Suite.Tests)+3+leastCurve <= r.H: // a short list leaves room under it
+		list, curve = list.SplitY(len(s.Suite.Tests) + 3)
+		about, pins = side.SplitY(r.H - max(pinsHeight, r.H/3))
 	case r.H >= 28:
-		about, curve = side.SplitY(min(r.H*2/5, 18))
+		about, curve = side.SplitY(r.H * 2 / 5)
 		curve, pins = curve.SplitY(curve.H - pinsHeight)
 	case s.Plan.Limit.None():
 		about, pins = side.SplitY(r.H - pinsHeight)

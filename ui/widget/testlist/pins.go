@@ -30,7 +30,7 @@ func (l *List) pinKeys(s view.State) []view.Binding {
 			return changePins(s, edit(s.Plan.Pins, s.Suite.IDs(tests)), tests, fmt.Sprintf(note, s.Names(tests)))
 		}
 	}
-	move := act("K J shift+up shift+down", view.If(!l.Brief, "move"), "pin it one place up, down",
+	move := act("K J shift+up shift+down", "", "pin it one place up, down",
 		func(tests []int32, key int) view.Command { return l.shift(s, tests, view.Sign(key)) })
 	move.Label = "K/J"
 	return []view.Binding{
@@ -39,6 +39,12 @@ func (l *List) pinKeys(s view.State) []view.Binding {
 			return l.togglePin(s, tests)
 		}),
 		act("t", "top", "pin it to the top", repin("pinned %s to the top", model.Pins.WithFirst)),
+		act("e", view.If(!l.Brief, "end"), "pin it to the end", repin("pinned %s to the end", model.Pins.WithLast)),
+		move,
+		act("b", "", "b on it, b on another test: run it before that", func(tests []int32, _ int) view.Command {
+			return l.precede(s, tests)
+		}),
+		act("x", "", "drop every pin on it", repin("unpinned %s", model.Pins.Without)),
 		{Keys: "/", Hint: "find", Help: "find by name, pattern or covered file", Do: func(int) view.Command { return l.ask(s) }},
 		{Keys: "*", Hint: "all", Help: "choose all that match, or one again",
 			Refusal: view.If(found == nil, "* chooses the tests that match a filter; / sets one"),
@@ -46,12 +52,9 @@ func (l *List) pinKeys(s view.State) []view.Binding {
 				l.all = !l.all
 				return nil
 			}},
-		act("e", "end", "pin it to the end", repin("pinned %s to the end", model.Pins.WithLast)),
-		act("V", view.If(!l.Brief, "mark"), "mark it, to pin several together", func([]int32, int) view.Command { return l.mark(s) }),
-		move,
-		act("b", "before", "b on one test, b on another: run it before",
-			func(tests []int32, _ int) view.Command { return l.precede(s, tests) }),
-		act("x", "", "drop every pin on it", repin("unpinned %s", model.Pins.Without)),
+		act("V", view.If(!l.Brief, "mark"), "mark a test, to pin several together", func([]int32, int) view.Command {
+			return l.mark(s)
+		}),
 	}
 }
 
