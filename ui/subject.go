@@ -7,6 +7,7 @@ import (
 	"frontload/engine/live"
 	"frontload/engine/plan"
 	"frontload/model"
+	"frontload/ui/theme"
 	"frontload/ui/view"
 	"frontload/ui/words"
 )
@@ -28,8 +29,9 @@ type knownKey struct {
 	limit   plan.Limit
 	// found says that the solver has an order, and final that it has ended.
 	found, final bool
-	// loss is zero until it is final: the list does not follow each small gain.
-	loss float64
+	// The list follows the gains that show in the score, and then the final loss.
+	score string
+	loss  float64
 }
 
 type cutKey struct {
@@ -79,7 +81,8 @@ func (o *subject) refresh(s view.State) view.Command {
 // with the new pins applied or, for new weights, greedy's.
 func (o *subject) wantKnown(s view.State) view.Command {
 	loss, found := s.BestLoss()
-	key := knownKey{problem: s.Plan.Problem, limit: s.Plan.Limit, found: found, final: found && s.Report.Done}
+	key := knownKey{problem: s.Plan.Problem, limit: s.Plan.Limit, found: found, score: theme.Score(loss)}
+	key.final = found && s.Report.Done
 	if key.final {
 		key.loss = loss
 	}

@@ -188,10 +188,16 @@ func (a Axis) evenTicks(rows int) (Axis, []tick) {
 	}
 	low, high := min(a.From, a.To), max(a.From, a.To)
 	bestStep, bestStretch := 0.0, math.Inf(1)
-	for step := roundStep((high - low) / float64(min(rows/2, 3+rows/6))); step <= high-low; step = roundStep(step * 1.5) {
+	least := (high - low) / float64(min(rows/2, 3+rows/6))
+	for _, factor := range []float64{1, 2, 2.5, 5, 10, 20, 25, 50, 100} {
+		const mostRowsPerStep = 12
+		step := factor * math.Pow(10, math.Floor(math.Log10(least)))
 		rowsPerStep := math.Floor(float64(rows-1) * step / (high - low))
+		if step < least*(1-1e-9) || step > high-low || rowsPerStep > mostRowsPerStep && bestStep > 0 {
+			continue
+		}
 		stretch := float64(4*rows-1) * step / (4 * rowsPerStep) / (high - low)
-		if stretch < bestStretch-0.12 { // fewer ticks must save a good deal of room
+		if stretch < bestStretch-0.08 { // fewer ticks must save a good deal of room
 			bestStep, bestStretch = step, stretch
 		}
 	}

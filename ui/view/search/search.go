@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frontload/ui/chart"
+	"frontload/ui/theme"
 	"frontload/ui/view"
 	"frontload/ui/widget"
 	"frontload/ui/widget/testlist"
@@ -59,15 +60,20 @@ func (v *View) Figures(s view.State) view.Figures {
 type places struct{ progress, order, curve, settings, log, seeds view.Rect }
 
 func (v *View) place(s view.State, r view.Rect) (at places) {
+	gridHeight := len(s.Suite.Tests) + 3
 	settingsHeight := len(settingsOf(s)) + len(s.Snap.Gauges) + 6
 	switch {
-	case v.list.Grid:
-		left, right := r.SplitX(max(min(r.W*9/20, 90), min(r.W*3/5, 19+len(s.Suite.Requirements)+min(max(s.LongestName, 4), 16))))
-		at.order, at.settings = left.SplitY(min(len(s.Suite.Tests)+3, r.H-5))
-		at.curve, at.progress = right.SplitY(r.H / 2)
-		if at.settings.H > settingsHeight+4 {
-			at.settings, at.log = at.settings.SplitY(settingsHeight)
+	case v.list.Grid && r.H-gridHeight >= 14:
+		if r.H-gridHeight >= len(s.Suite.Tests)+settingsHeight {
+			gridHeight += len(s.Suite.Tests) // the rows are spaced out
 		}
+		top, bottom := r.SplitY(gridHeight)
+		at.order, at.curve = top.SplitX(gridWidth(s, r.W))
+		at.settings, at.progress = bottom.SplitX(min(max(r.W/4, 30), 48))
+	case v.list.Grid:
+		left, right := r.SplitX(gridWidth(s, r.W))
+		at.order, at.settings = left.SplitY(min(gridHeight, r.H-5))
+		at.curve, at.progress = right.SplitY(r.H / 2)
 	case r.W < 110:
 		top, bottom := r.SplitY((r.H + 2) / 2)
 		at.progress, at.settings = top.SplitX(r.W - min(28, r.W/2))
@@ -77,9 +83,9 @@ func (v *View) place(s view.State, r view.Rect) (at places) {
 		left, at.order = r.SplitX(r.W - min(max(r.W*2/5, 50), 68))
 		at.progress, bottom = left.SplitY(r.H - max(min(settingsHeight, r.H/2-1), r.H*2/5))
 		at.curve, at.settings = bottom.SplitX(left.W - min(max(left.W*2/5, 30), 48))
-		if at.settings.H > settingsHeight+2 {
-			at.settings, at.log = at.settings.SplitY(settingsHeight - 1)
-		}
+	}
+	if at.settings.H >= settingsHeight+4 {
+		at.settings, at.log = at.settings.SplitY(settingsHeight - 1)
 	}
 	switch {
 	case !v.seeds.shown:
@@ -90,6 +96,26 @@ func (v *View) place(s view.State, r view.Rect) (at places) {
 		at.seeds, at.order = at.order.SplitY(min(at.order.H, 4*len(s.Snap.Branches)+6))
 	}
 	return at
+}
+
+// gridWidth gives each requirement up to four cells, as far as half of the width allows.
+func gridWidth(s view.State, width int) int {
+	const otherColumns = 19
+	fixed, requirements := otherColumns+min(max(s.LongestName, 4), 16), len(s.Suite.Requirements)
+	cell := min(max((width/2-fixed)/requirements, 1), 4)
+	return min(fixed+cell*requirements, width*3/5)
+}
+
+// changes lists what the person has done or, at first, what they might try.
+func changes(s view.State, a view.Area) []string {
+	if len(s.Snap.Log) > 0 {
+		return widget.Log(s, a.W)
+	}
+	key := theme.Key.Paint
+	return []string{
+		theme.Faint.Paint("None yet. Try:"), key("a") + "  another algorithm", key("t") + "  pin a test to the top",
+		key("F") + "  fork, to compare two settings", key("N") + "  go a step back", key("3") + "  look inside the algorithm",
+	}
 }
 
 // Panes implements view.View.
@@ -105,7 +131,7 @@ func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
 	}
 	if at.log.H > 0 {
 		panes = append(panes, view.Pane{Name: "changes", Rect: at.log, Title: "Changes", Note: "u undoes",
-			Draw: func(a view.Area) []string { return widget.Log(s, a.W) }})
+			Draw: func(a view.Area) []string { return changes(s, a) }})
 	}
 	return panes
 }

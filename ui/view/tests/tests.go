@@ -69,13 +69,13 @@ func (v *View) Figures(s view.State) view.Figures {
 
 // Panes implements view.View.
 func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
-	const leastCurve = 12
+	const leastCurve = 10
 	title := "Best order known: what w writes"
 	if v.own {
 		title = "Best order of this run"
 	}
 	// The list takes what its names and a bar need, and at least half.
-	wanted := max(min(s.LongestName+72, r.W*2/3), r.W/2)
+	wanted := max(min(min(s.LongestName, 54)+72, r.W*2/3), r.W/2)
 	list, side := r.SplitX(max(min(wanted, r.W-32), 38))
 	var about, curve, pins view.Rect
 	pinsHeight := min(max(v.pins.height(), 5), r.H/3)

@@ -93,7 +93,7 @@ type table struct {
 }
 
 func (l *List) newTable(s view.State, width int) table {
-	const leastName, mostName, leastBar = 17, 44, 10
+	const leastName, mostName, leastBar = 17, 56, 12
 	t := table{List: l, s: s, widths: []int{len(strconv.Itoa(len(s.Suite.Tests))), 0}}
 	room := width - marksWidth - t.widths[0]
 	shown := columns
@@ -118,8 +118,8 @@ func (l *List) newTable(s view.State, width int) table {
 	case l.Grid:
 		t.grid = newGrid(s.Suite, l.order.Order, room-min(name, leastName))
 		room = min(name, room-t.grid.width())
-	case room >= min(name, 2*mostName)+leastBar:
-		t.bar = room - min(name, 2*mostName)
+	case room >= min(name, mostName)+leastBar:
+		t.bar = room - min(name, mostName)
 		room -= t.bar
 	}
 	t.widths[nameColumn] = max(room, 0)

@@ -29,7 +29,8 @@ type List struct {
 	rows   model.Order
 	listed listing
 
-	top, room int
+	// top is the first row in sight, and room how many fit. A row takes rowHeight lines: more than one in a roomy grid.
+	top, room, rowHeight int
 	// all says that pins apply to every test that the filter matches. If not, they apply to any that are marked.
 	all    bool
 	marked map[int32]bool
@@ -163,7 +164,11 @@ func (l *List) Pane(s view.State, r view.Rect, title string) view.Pane {
 	return view.Pane{
 		Name: "order", Rect: r, Title: title, Note: note,
 		Resize: func(_, height int) {
-			l.room = max(1, height-1)
+			l.rowHeight = 1
+			if l.Grid {
+				l.rowHeight = min(max((height-1)/len(s.Suite.Tests), 1), 3)
+			}
+			l.room = max(1, (height-1)/l.rowHeight)
 			l.top = max(0, min(l.top, len(l.rows)-l.room))
 		},
 		Draw: func(a view.Area) []string { return l.draw(s, a) },
@@ -178,6 +183,7 @@ func (l *List) draw(s view.State, a view.Area) []string {
 	}
 	lines := []string{table.heading()}
 	for _, t := range window {
+		lines = append(lines, make([]string, l.rowHeight-1)...)
 		lines = append(lines, table.line(t, t == cursor))
 	}
 	a.OnWheel(func(step int) view.Command {
@@ -188,9 +194,10 @@ func (l *List) draw(s view.State, a view.Area) []string {
 		l.sortBy(table.columnAt(x))
 		return nil
 	})
-	body := a.Part(0, 1, a.W, len(window))
+	body := a.Part(0, 1, a.W, len(window)*l.rowHeight)
 	body.ScrollBar(l.top, len(l.rows))
 	body.OnClick(func(x, y int, button tea.MouseButton) view.Command {
+		y /= l.rowHeight
 		if x < marksWidth || button == tea.MouseButtonRight {
 			return view.Batch{view.Select(window[y]), l.togglePin(s, window[y:y+1])}
 		}
