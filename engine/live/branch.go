@@ -37,6 +37,14 @@ func (b *branch) clone() *branch {
 
 func (b *branch) now() moment { return moment{b.search.Generation, b.applied} }
 
+// reached returns the generation of the search, or -1 if it has to be restored.
+func (b *branch) reached() int {
+	if b.search == nil {
+		return -1
+	}
+	return b.search.Generation
+}
+
 // goal returns the moment at which the branch is to stand.
 func (b *branch) goal() moment { return moment{b.target, b.run.changesBy(b.target)} }
 
@@ -44,14 +52,20 @@ func (b *branch) goal() moment { return moment{b.target, b.run.changesBy(b.targe
 func (b *branch) setup() Setup { return b.run.setupAt(b.target) }
 
 // ended reports whether the algorithm has ended by itself, so that only a change can move it on.
-func (b *branch) ended() bool { return b.search.Progress().Stop != "" }
+func (b *branch) ended() bool { return b.search != nil && b.search.Progress().Stop != "" }
+
+// unstarted reports whether the branch stands at generation 0 of a large suite, and has yet to make it.
+// That takes long, so commands do not wait for it.
+func (b *branch) unstarted() bool {
+	return b.search == nil && b.target == 0 && b.run.Start.problem.Tests() >= Large
+}
 
 // arrived reports whether the search is at the target generation. It may still owe the changes made there.
-func (b *branch) arrived() bool { return b.search != nil && b.search.Generation == b.target }
+func (b *branch) arrived() bool { return b.reached() == b.target }
 
 // owesChange reports whether the next thing in the run is a change.
 func (b *branch) owesChange() bool {
-	if b.applied == len(b.run.Changes) {
+	if b.search == nil || b.applied == len(b.run.Changes) {
 		return false
 	}
 	// A run from a file may have a change beyond the point where its algorithm ends.
@@ -60,7 +74,7 @@ func (b *branch) owesChange() bool {
 
 // runnable reports whether a branch that has arrived would take another step if it were not paused.
 func (b *branch) runnable() bool {
-	return !b.ended() && (b.search.Stop == "" || b.target < b.run.Generation)
+	return b.search != nil && !b.ended() && (b.search.Stop == "" || b.target < b.run.Generation)
 }
 
 // moveTo sets the target, and drops the search if a checkpoint is a better place to start from.

@@ -102,28 +102,3 @@ func TestManyChangesAtOneGenerationLeaveTheHistoryItsDetail(t *testing.T) {
 		t.Errorf("%d points, with a stride of %d", len(h.points), h.stride)
 	}
 }
-
-// BenchmarkGoTo goes to generations all over a long run, and reports the slowest and the checkpoints' memory.
-func BenchmarkGoTo(b *testing.B) {
-	for _, c := range []struct {
-		sample, algorithm string
-		generations       int
-	}{
-		{"go-json", "ga", 10_000}, {"go-json", "anneal", 200}, {"go-json", "rgrasp", 10_000}, {"go-json", "exact", 1000},
-		{"go-stdlib", "ga", 10_000}, {"go-stdlib", "anneal", 200}, {"go-stdlib", "auto", 1000},
-	} {
-		b.Run(c.sample+"/"+c.algorithm, func(b *testing.B) {
-			branch := newBranch(b, c.sample, "algorithm", c.algorithm)
-			end, rng := reach(b, branch, c.generations).Generation, engine.NewRand(1)
-			var slowest time.Duration
-			for b.Loop() {
-				began := time.Now()
-				reach(b, branch, rng.IntN(end+1))
-				slowest = max(slowest, time.Since(began))
-			}
-			b.ReportMetric(slowest.Seconds()*1000, "ms-slowest")
-			b.ReportMetric(float64(branch.checkpoints.bytes())/(1<<20), "MiB")
-			b.ReportMetric(float64(end), "generations")
-		})
-	}
-}

@@ -110,7 +110,7 @@ func (s *Session) Pause(paused bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.queue.push(command{urgent: true, do: func(w *worker) error {
-		w.paused = paused
+		w.paused, w.halted = paused, paused
 		return nil
 	}})
 }
@@ -145,7 +145,7 @@ func (s *Session) move(generation int, urgent bool, move func(*timeline)) {
 	}
 	s.generation = generation
 	s.queue.push(command{urgent: urgent, do: func(w *worker) error {
-		w.paused = true
+		w.paused, w.halted = true, false
 		move(&w.timeline)
 		return nil
 	}})

@@ -305,12 +305,37 @@ func TestReplanKeepsTheBestOrderAndTheUndoOfPins(t *testing.T) {
 	}
 }
 
-func TestOnALargeSuiteAPinShowsAtOnceAndIsScoredOnlyWhenTheSearchGoesOn(t *testing.T) {
+func largePlan(t *testing.T) *plan.Plan {
 	seconds, covers := make([]float64, Large), make([][]int, Large)
 	for i := range covers {
 		seconds[i], covers[i] = float64(1+i%7), []int{i % 100}
 	}
-	s := Open(t.Context(), planFor(t, modeltest.New(seconds, covers...), "population", "10"), Options{Paused: true})
+	return planFor(t, modeltest.New(seconds, covers...), "population", "10")
+}
+
+func TestOnALargeSuiteCommandsDoNotWaitForGeneration0(t *testing.T) {
+	p := largePlan(t)
+	s := Open(t.Context(), p, Options{Paused: true})
+	s.Pause(true)
+	must(t, s.Restart(setupOf(p), "restart"))
+	repin(t, s, model.Pins{First: []string{"t9"}})
+	must(t, s.Fork())
+	s.Inspect(true)
+	snap := settle(t, s)
+	if snap.Best.Order[0] != 8 || snap.Evaluations != 0 {
+		t.Fatalf("the order starts with %d, after %d evaluations", snap.Best.Order[0], snap.Evaluations)
+	}
+	s.Step()
+	snap = settle(t, s)
+	mustEqual(t, snap.Branches[0], snap.Branches[1])
+	if snap.Best.Order[0] != 8 || snap.Evaluations != 15 {
+		t.Errorf("the order starts with %d, after %d evaluations", snap.Best.Order[0], snap.Evaluations)
+	}
+}
+
+func TestOnALargeSuiteAPinShowsAtOnceAndIsScoredOnlyWhenTheSearchGoesOn(t *testing.T) {
+	s := Open(t.Context(), largePlan(t), Options{Paused: true})
+	settle(t, s)
 	repin(t, s, model.Pins{First: []string{"t9"}})
 	repin(t, s, model.Pins{First: []string{"t9", "t7"}})
 	snap := settle(t, s)

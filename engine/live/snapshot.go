@@ -98,7 +98,7 @@ func (w *worker) publish() {
 		Refused: w.refused, Branch: w.current, Paused: w.paused, Replaying: w.unfinished() != nil,
 		Log: slices.Clip(w.log), reflects: w.seen,
 	}
-	if next.Replaying {
+	if next.Replaying || w.starting() != nil {
 		next.reflects = -1
 	}
 	for _, b := range w.branches {
@@ -108,7 +108,8 @@ func (w *worker) publish() {
 		next.Branches[i].Label = label
 	}
 	next.BranchState = next.Branches[w.current]
-	if b := w.branch(); w.inspecting && !next.Replaying && !b.owesChange() {
+	b := w.branch()
+	if w.inspecting && b.arrived() && !b.owesChange() {
 		still := next.Paused || next.Stop != ""
 		if inspector, ok := b.search.Algorithm.(engine.Inspector); ok {
 			next.Inspection = inspector.Inspect(still)

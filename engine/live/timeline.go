@@ -114,6 +114,10 @@ func (t *timeline) change(c Change, base Setup) error {
 		}
 	}
 	t.note(c.Note)
+	if b.unstarted() && c.Adopt == nil && b.goal().changes == 0 && !b.hasFuture() {
+		*b = branch{run: Run{Start: c.Setup}, listing: b.listing, listed: b.listed} // nothing has been searched yet
+		return nil
+	}
 	if t.supersedes(c) {
 		last := len(b.run.Changes) - 1
 		setup, err := b.run.setupAfter(last).derive(c.Setup)
@@ -131,7 +135,7 @@ func (t *timeline) change(c Change, base Setup) error {
 // means scoring the population again, that is any plain one which the search has yet to make.
 func (t *timeline) supersedes(c Change) bool {
 	b := t.branch()
-	if !t.large() || c.Adopt != nil || b.hasFuture() || b.search == nil || !b.owesChange() {
+	if !t.large() || c.Adopt != nil || b.hasFuture() || !b.owesChange() {
 		return false
 	}
 	return b.run.Changes[len(b.run.Changes)-1].Adopt == nil
@@ -215,7 +219,9 @@ func (t *timeline) fork(e *edit) error {
 	child := parent.clone()
 	child.cut(parent.goal())
 	child.run.ForkedAt = parent.target
-	child.search, child.applied = parent.search.Copy(), parent.applied
+	if parent.search != nil {
+		child.search, child.applied = parent.search.Copy(), parent.applied
+	}
 	t.note(e.note)
 	t.branches, t.current = append(t.branches, child), len(t.branches)
 	return nil
@@ -273,16 +279,13 @@ func (t *timeline) giveUp() {
 
 // unfinished returns the branch that is furthest behind among those not yet at their target, or nil.
 func (t *timeline) unfinished() *branch {
-	if i := slices.IndexFunc(t.branches, func(b *branch) bool { return b.search == nil }); i >= 0 {
-		return t.branches[i]
-	}
-	return t.hindmost(func(b *branch) bool { return !b.arrived() })
+	return t.hindmost(func(b *branch) bool { return !b.arrived() && !b.unstarted() })
 }
 
 // hindmost returns the branch at the lowest generation among those that are wanted, or nil.
 func (t *timeline) hindmost(wanted func(*branch) bool) (found *branch) {
 	for _, b := range t.branches {
-		if wanted(b) && (found == nil || b.search.Generation < found.search.Generation) {
+		if wanted(b) && (found == nil || b.reached() < found.reached()) {
 			found = b
 		}
 	}

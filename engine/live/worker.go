@@ -17,8 +17,10 @@ type worker struct {
 	// A waiting command cancels stepping at once, and travelling only if it is urgent and has waited long.
 	ctx, stepping, travelling context.Context
 
-	paused  bool
-	refused error
+	// halted says that the pause came from Pause, and not from the start or a step. It also stops the making
+	// of generation 0.
+	paused, halted bool
+	refused        error
 	// inspecting and interval are the session's, as they were when it had been sent seen commands and nudges.
 	inspecting bool
 	interval   time.Duration
@@ -52,8 +54,8 @@ func newWorker(ctx context.Context, s *Session, saved *Saved, paused bool) *work
 func (w *worker) run() {
 	fail := func(err error) { w.session.Snapshots.Put(&Snapshot{Fatal: err}) }
 	defer engine.Recover(fail)
-	if w.large() {
-		w.publish() // the original order is something to look at until generation 0 is ready
+	if w.large() && w.unfinished() != nil {
+		w.publish() // the original order is something to look at while a saved run is replayed
 	}
 	for w.ctx.Err() == nil {
 		if err := w.turn(); err != nil && w.ctx.Err() == nil {
@@ -81,6 +83,10 @@ func (w *worker) turn() error {
 		w.due, w.round = time.Now().Add(w.interval), -1
 		return nil
 	}
+	if b := w.starting(); b != nil {
+		w.publish()
+		return w.interruptible(b.restore)
+	}
 	next := owing
 	if next == nil {
 		next = w.hindmost((*branch).runnable)
@@ -100,6 +106,14 @@ func (w *worker) turn() error {
 		w.sleep(time.After(time.Until(w.due)))
 	}
 	return nil
+}
+
+// starting returns a branch whose generation 0 is to be made now, or nil.
+func (w *worker) starting() *branch {
+	if w.halted {
+		return nil
+	}
+	return w.hindmost((*branch).unstarted)
 }
 
 // travel brings a branch nearer to its target, and shows how far it has got if that takes long.
