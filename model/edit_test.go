@@ -20,13 +20,22 @@ func TestMoved(t *testing.T) {
 		step  int
 		want  model.Pins
 	}{
-		"a free test":          {model.Pins{}, []int32{2}, -1, model.Pins{At: at{2: "t3"}}},
-		"at the edge":          {model.Pins{}, []int32{0, 1}, -1, model.Pins{At: at{1: "t1", 2: "t2"}}},
-		"a block":              {model.Pins{}, []int32{1, 2}, 1, model.Pins{At: at{3: "t2", 4: "t3"}}},
-		"past a fixed test":    {model.Pins{At: at{2: "t2"}}, []int32{2}, -1, model.Pins{At: at{1: "t3", 2: "t2"}}},
-		"within the first":     {model.Pins{First: []string{"t1", "t2", "gone"}}, []int32{1}, -1, model.Pins{First: []string{"t2", "t1", "gone"}}},
-		"out of the last":      {model.Pins{Last: []string{"t4", "t5"}}, []int32{3}, -1, model.Pins{At: at{3: "t4"}, Last: []string{"t5"}}},
-		"up against the first": {model.Pins{First: []string{"t1"}}, []int32{1}, -1, model.Pins{First: []string{"t1"}, At: at{2: "t2"}}},
+		"a free test":       {model.Pins{}, []int32{2}, -1, model.Pins{At: at{2: "t3"}}},
+		"at the edge":       {model.Pins{}, []int32{0, 1}, -1, model.Pins{At: at{1: "t1", 2: "t2"}}},
+		"a block":           {model.Pins{}, []int32{1, 2}, 1, model.Pins{At: at{3: "t2", 4: "t3"}}},
+		"past a fixed test": {model.Pins{At: at{2: "t2"}}, []int32{2}, -1, model.Pins{At: at{1: "t3", 2: "t2"}}},
+		"within the first": {
+			model.Pins{First: []string{"t1", "t2", "gone"}}, []int32{1}, -1,
+			model.Pins{First: []string{"t2", "t1", "gone"}},
+		},
+		"out of the last": {
+			model.Pins{Last: []string{"t4", "t5"}}, []int32{3}, -1,
+			model.Pins{At: at{3: "t4"}, Last: []string{"t5"}},
+		},
+		"up against the first": {
+			model.Pins{First: []string{"t1"}}, []int32{1}, -1,
+			model.Pins{First: []string{"t1"}, At: at{2: "t2"}},
+		},
 		"beside a pattern": {
 			model.Pins{Patterns: lastTwo}, []int32{0}, 1,
 			model.Pins{At: at{2: "t1"}, Patterns: lastTwo},
@@ -35,7 +44,10 @@ func TestMoved(t *testing.T) {
 			model.Pins{Patterns: lastTwo}, []int32{3}, 1,
 			model.Pins{Last: []string{"t5", "t4"}, Patterns: lastTwo},
 		},
-		"keeping a before pin": {model.Pins{Before: [][2]string{{"t1", "t5"}}}, []int32{0}, 1, model.Pins{At: at{2: "t1"}, Before: [][2]string{{"t1", "t5"}}}},
+		"keeping a before pin": {
+			model.Pins{Before: [][2]string{{"t1", "t5"}}}, []int32{0}, 1,
+			model.Pins{At: at{2: "t1"}, Before: [][2]string{{"t1", "t5"}}},
+		},
 	} {
 		got := c.pins.Moved(s, modeltest.Pinned(t, s, c.pins).Constraints, model.Identity(5), c.tests, c.step)
 		if !got.Equal(c.want) {
@@ -52,7 +64,8 @@ func TestMovedLosesNoPin(t *testing.T) {
 		before := modeltest.Pinned(t, s, pins).Constraints
 		order := before.Repaired(model.Identity(len(s.Tests)))
 		tests := rapid.SliceOfDistinct(rapid.SampledFrom(order), rapid.ID).Draw(t, "tests")
-		after := modeltest.Pinned(t, s, pins.Moved(s, before, order, tests, rapid.SampledFrom([]int{-1, 1}).Draw(t, "step"))).Constraints
+		step := rapid.SampledFrom([]int{-1, 1}).Draw(t, "step")
+		after := modeltest.Pinned(t, s, pins.Moved(s, before, order, tests, step)).Constraints
 		for _, test := range order {
 			if after.Binds(test) != (before.Binds(test) || slices.Contains(tests, test)) {
 				t.Fatalf("test %d is pinned: %v", test, after.Binds(test))

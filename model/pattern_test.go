@@ -18,7 +18,8 @@ func TestPatternsPinTheirTestsInPlace(t *testing.T) {
 		"[t4 t1 t3 t5 t6 t2]": none.WithPattern("4|2", "", true).WithFirst([]string{"t4"}), // an id wins
 		"[t5 t6 t1 t2 t3 t4]": none.WithPattern("5|6", "", false).WithPattern("3|4|5", "", true),
 		"[t6 t4 t5 t3 t1 t2]": none.WithPattern("4|5", "", false).WithFirst([]string{"t3"}).WithOutermost([]string{"t6"}, nil),
-		"[t5 t3 t1 t2 t4 t6]": none.WithFirst([]string{"t6"}).WithPattern("5", "", false).WithFirst([]string{"t3"}).Without([]string{"t6"}),
+		"[t5 t3 t1 t2 t4 t6]": none.WithFirst([]string{"t6"}).WithPattern("5", "", false).
+			WithFirst([]string{"t3"}).Without([]string{"t6"}),
 		"[t1 t2 t3 t4 t5 t6]": none.WithPattern("nothing", "", false).WithPattern("1", "", true).WithoutPattern("1"),
 	} {
 		got := fmt.Sprint(s.IDs(modeltest.Pinned(t, s, pins).Constraints.Repaired(model.Identity(6))))

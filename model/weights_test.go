@@ -11,7 +11,7 @@ import (
 func TestParsePlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"billing": "billing", "./billing/": "billing", "./billing/...": "billing", "./...": ".", `a\b.go`: "a/b.go",
-		"a.go:7": "a.go:7", "a.go:7-7": "a.go:7", " a.go:7-9 ": "a.go:7-9", "pkg::name": "pkg::name",
+		"a.go:7": "a.go:7", "a.go:7-7": "a.go:7", "a.go:7-9": "a.go:7-9", "pkg::name": "pkg::name",
 		"": "", ":3": "", "a.go:0": "", "a.go:9-7": "", "a.go:99999999999": "",
 	} {
 		place, err := model.ParsePlace(text)

@@ -80,8 +80,8 @@ func totalWait(s *model.Suite, order model.Order, mutants ...*mutant) (total flo
 	return total
 }
 
-func bestOrder(b *testing.B, s *model.Suite, metric string, evidence plan.Evidence) (*plan.Plan, model.Order) {
-	p := mustPlan(b, plan.Request{Suite: s, Evidence: evidence, Settings: engine.Settings{"metric": metric}})
+func bestOrder(b *testing.B, s *model.Suite, metric string) (*plan.Plan, model.Order) {
+	p := mustPlan(b, plan.Request{Suite: s, Settings: engine.Settings{"metric": metric}})
 	result, err := p.Solve(context.Background())
 	if err != nil {
 		b.Fatal(err)
@@ -107,8 +107,8 @@ func forEachModule(b *testing.B, measure func(s *model.Suite, mutants []*mutant)
 // BenchmarkFaultsAgainstCE says how many times sooner risk finds a mutant than the best CE order.
 func BenchmarkFaultsAgainstCE(b *testing.B) {
 	forEachModule(b, func(s *model.Suite, mutants []*mutant) float64 {
-		_, byCE := bestOrder(b, s, plan.CE, plan.Evidence{})
-		_, byRisk := bestOrder(b, s, plan.Risk, plan.Evidence{})
+		_, byCE := bestOrder(b, s, plan.CE)
+		_, byRisk := bestOrder(b, s, plan.Risk)
 		return totalWait(s, byCE, mutants...) / totalWait(s, byRisk, mutants...)
 	})
 }
@@ -126,8 +126,8 @@ func BenchmarkFaultsKnown(b *testing.B) {
 				known.Tests[t].Covers = append(known.Tests[t].Covers, int32(i))
 			}
 		}
-		_, byCE := bestOrder(b, s, plan.CE, plan.Evidence{})
-		_, best := bestOrder(b, known, plan.CE, plan.Evidence{})
+		_, byCE := bestOrder(b, s, plan.CE)
+		_, best := bestOrder(b, known, plan.CE)
 		return totalWait(s, byCE, mutants...) / totalWait(s, best, mutants...)
 	})
 }
@@ -136,7 +136,7 @@ func BenchmarkFaultsKnown(b *testing.B) {
 // mutant is part of a change.
 func BenchmarkFaultsInAChange(b *testing.B) {
 	forEachModule(b, func(s *model.Suite, mutants []*mutant) float64 {
-		_, byCE := bestOrder(b, s, plan.CE, plan.Evidence{})
+		_, byCE := bestOrder(b, s, plan.CE)
 		random := rand.New(rand.NewPCG(1, 1))
 		var tiersWait, riskWait float64
 		for _, m := range mutants {
@@ -185,7 +185,7 @@ func BenchmarkFaultsAtConfidence95(b *testing.B) {
 	for _, module := range slices.Concat(modules["tuned"], modules["held-out"]) {
 		b.Run(module, func(b *testing.B) {
 			s, mutants := readMutants(b, module)
-			p, order := bestOrder(b, s, plan.Risk, plan.Evidence{})
+			p, order := bestOrder(b, s, plan.Risk)
 			kept := p.WithLimit(plan.Limit{Confidence: 0.95}).Keep(order)
 			found := 0
 			for _, m := range mutants {

@@ -18,10 +18,13 @@ func TestABudgetPassesOverWhatDoesNotFit(t *testing.T) {
 		pins    model.Pins
 		want    model.Order
 	}{
-		"plain":                  {want: model.Order{0, 2, 4}},
-		"and what needs it":      {project: model.Project{Needs: map[string][]string{"t3": {"t2"}}}, want: model.Order{0, 3}},
-		"or is pinned after it":  {pins: model.Pins{Before: [][2]string{{"t2", "t3"}, {"t3", "t4"}}}, want: model.Order{0, 4}},
-		"but not what breaks it": {project: model.Project{BrokenBy: map[string][]string{"t2": {"t3"}}}, want: model.Order{0, 2, 4}},
+		"plain":                 {want: model.Order{0, 2, 4}},
+		"and what needs it":     {project: model.Project{Needs: map[string][]string{"t3": {"t2"}}}, want: model.Order{0, 3}},
+		"or is pinned after it": {pins: model.Pins{Before: [][2]string{{"t2", "t3"}, {"t3", "t4"}}}, want: model.Order{0, 4}},
+		"but not what breaks it": {
+			project: model.Project{BrokenBy: map[string][]string{"t2": {"t3"}}},
+			want:    model.Order{0, 2, 4},
+		},
 	} {
 		suite.Project = &c.project
 		p := mustPlan(t, plan.Request{Suite: suite, Pins: c.pins, Limit: plan.Limit{Budget: new(0.3)}})
@@ -51,7 +54,7 @@ func TestConfidenceKeepsJustEnough(t *testing.T) {
 		}
 		kept := p.Keep(order)
 		with, without := cleared(kept)/cleared(order), cleared(kept[:len(kept)-1])/cleared(order)
-		if !slices.Equal(kept, model.Order(order[:len(kept)])) || with < confidence-1e-9 || without > confidence+1e-9 {
+		if !slices.Equal(kept, order[:len(kept)]) || with < confidence-1e-9 || without > confidence+1e-9 {
 			t.Fatalf("kept %v, which clear %v, and %v without the last", kept, with, without)
 		}
 	})

@@ -187,7 +187,8 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		"these pins clash":    {Suite: suite, Pins: model.Pins{First: []string{"t1"}, Last: []string{"t1"}}},
 	} {
 		_, err := plan.New(request)
-		if err == nil || !strings.Contains(err.Error(), want) || errors.As(err, new(plan.PinsError)) != (want == "these pins clash") {
+		blamesPins := errors.As(err, new(plan.PinsError))
+		if err == nil || !strings.Contains(err.Error(), want) || blamesPins != (want == "these pins clash") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -42,7 +42,10 @@ func TestEvidenceMovesTestsForward(t *testing.T) {
 	}{
 		"none":           {want: "[a b c d e]"},
 		"a changed line": {evidence: plan.Evidence{Lines: []plan.ChangedLines{lineOf("d", 0)}}, want: "[d a b c e]", why: "covers changed lines"},
-		"between blocks": {evidence: plan.Evidence{Lines: []plan.ChangedLines{{File: "c/x.go", Line: 6, EndLine: 10}}}, want: "[a b c d e]"},
+		"between blocks": {
+			evidence: plan.Evidence{Lines: []plan.ChangedLines{{File: "c/x.go", Line: 6, EndLine: 10}}},
+			want:     "[a b c d e]",
+		},
 		"recent before earlier": {
 			evidence: plan.Evidence{Lines: []plan.ChangedLines{lineOf("c", 2), lineOf("d", 0)}},
 			want:     "[d c a b e]", why: "covers changed lines",
@@ -57,8 +60,11 @@ func TestEvidenceMovesTestsForward(t *testing.T) {
 		"a new test":     {evidence: plan.Evidence{New: []string{"e", "gone"}}, want: "[e a b c d]", why: "new"},
 		"an edited test": {evidence: plan.Evidence{Edited: []plan.EditedTest{{ID: "c"}}}, want: "[c a b d e]", why: "test changed"},
 		"a new test that has passed, after a change": {
-			evidence: plan.Evidence{New: []string{"e"}, History: plan.History{"e": {}}, Lines: []plan.ChangedLines{lineOf("d", 0)}},
-			want:     "[d e a b c]", why: "covers changed lines",
+			evidence: plan.Evidence{
+				New: []string{"e"}, History: plan.History{"e": {}},
+				Lines: []plan.ChangedLines{lineOf("d", 0)},
+			},
+			want: "[d e a b c]", why: "covers changed lines",
 		},
 		"failures fade": {evidence: plan.Evidence{History: plan.History{"e": failed, "d": faded}}, want: "[e d a b c]", why: "failed last time"},
 		"a flake is no failure": {
@@ -68,9 +74,12 @@ func TestEvidenceMovesTestsForward(t *testing.T) {
 		"recent times": {evidence: plan.Evidence{History: plan.History{"a": {Seconds: 100}}}, want: "[b c d a e]"},
 		"a weight":     {weights: model.Weights{{Path: "d"}: 10, {Path: "a/x.go", Line: 1, EndLine: 25}: 0}, want: "[d b c a e]"},
 		"a change that is ignored": {
-			evidence: plan.Evidence{Lines: []plan.ChangedLines{lineOf("d", 0)}, Files: []plan.ChangedFile{{File: "d/k.go", Tests: []string{"c"}}}},
-			weights:  model.Weights{{Path: "d"}: 0},
-			want:     "[a b c d e]",
+			evidence: plan.Evidence{
+				Lines: []plan.ChangedLines{lineOf("d", 0)},
+				Files: []plan.ChangedFile{{File: "d/k.go", Tests: []string{"c"}}},
+			},
+			weights: model.Weights{{Path: "d"}: 0},
+			want:    "[a b c d e]",
 		},
 	} {
 		p := mustPlan(t, plan.Request{Suite: shop(), Evidence: c.evidence, Pins: model.Pins{Weights: c.weights}})

@@ -17,7 +17,12 @@ import (
 func TestVersion1Pins(t *testing.T) {
 	pins, err := ReadPins("testdata/pins-v1.json")
 	equal(t, err, nil)
-	equal(t, pins, model.Pins{First: []string{"TestPay"}, Last: []string{"7"}, At: map[int]string{2: "TestCart"}, Before: [][2]string{{"TestPay", "TestIdle"}}})
+	equal(t, pins, model.Pins{
+		First:  []string{"TestPay"},
+		Last:   []string{"7"},
+		At:     map[int]string{2: "TestCart"},
+		Before: [][2]string{{"TestPay", "TestIdle"}},
+	})
 }
 
 func TestVersion2Pins(t *testing.T) {

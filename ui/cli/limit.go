@@ -20,7 +20,8 @@ type limitFlags struct {
 
 // declare adds the flags. verb says what the command does with the tests that stay: "keep" or "run".
 func (f *limitFlags) declare(cmd *cobra.Command, verb string) {
-	cmd.Flags().Var(&f.budget, "budget", verb+" the tests that fit in this much test time, such as 90s, passing over those that do not")
+	cmd.Flags().Var(&f.budget, "budget",
+		verb+" the tests that fit in this much test time, such as 90s, passing over those that do not")
 	cmd.Flags().Var(&f.confidence, "confidence", verb+" tests until this share of the risk is cleared, such as 95")
 }
 

@@ -33,7 +33,8 @@ func (f *pinFlags) declare(cmd *cobra.Command) {
 
 func (f *pinFlags) declareWeights(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "pins", "", "the `FILE` of pins and weights (default: "+format.PinsFile+" beside the suite)")
-	cmd.Flags().Var(&f.weights, "weight", "make a folder, a file or PATH:LINE-LINE matter N times as much; 0 ignores it (repeatable)")
+	cmd.Flags().Var(&f.weights, "weight",
+		"make a folder, a file or PATH:LINE-LINE matter N times as much; 0 ignores it (repeatable)")
 }
 
 // path returns where the pins of a suite are kept. A sample's are in the current folder.

@@ -32,8 +32,9 @@ type planFlags struct {
 
 func (f *planFlags) declare(cmd *cobra.Command) {
 	f.suite.declare(cmd)
-	cmd.Flags().StringVar(&f.history, "history", "", "a folder of past JUnit XML reports at `PATH`; with no SUITE, their tests are the suite")
-	cmd.Flags().StringVar(&f.changed, "changed", "", "count changes from the git revision `REF` (default: the collected commit)")
+	cmd.Flags().StringVar(&f.history, "history", "",
+		"a folder of past JUnit XML reports at `PATH`; with no SUITE, their tests are the suite")
+	cmd.Flags().StringVar(&f.changed, "changed", "", "count changes from the git revision `REF` (default: from the collect)")
 	if f.weightsOnly {
 		f.pins.declareWeights(cmd)
 	} else {
@@ -67,7 +68,9 @@ type planned struct {
 }
 
 // read makes the plan for the suite at path. It prints nothing, and progress may be nil.
-func (f *planFlags) read(ctx context.Context, path string, settings engine.Settings, progress func(float64)) (*planned, error) {
+func (f *planFlags) read(
+	ctx context.Context, path string, settings engine.Settings, progress func(float64),
+) (*planned, error) {
 	stored, err := f.readPins(path)
 	if err != nil {
 		return nil, err

@@ -123,11 +123,12 @@ func TestSourceShowsWhenAndByWhomEachLineIsReached(t *testing.T) {
 	writeSource(t, paySource)
 	p := open(t, in)
 	does(p, "down", "down", "enter")
-	shows(t, p, `3 +3s ┃ func Pay\(n int\) int \{ +billing.TestPay \+1`, `5 +7s ┃ +return 0 +billing.TestRefund`, `1 +│ package billing`)
+	shows(t, p, `3 +3s ┃ func Pay\(n int\) int \{ +TestPay \+1`, `5 +7s ┃ +return 0 +TestRefund`, `1 +│ package billing`)
 	hides(t, p, "\x1b")
 
 	does(p, "down", "down", "v", "down", "+", "esc", "+")
-	if got := p.State().Plan.Pins.Weights; len(got) != 1 || got[model.Place{Path: "billing/pay.go", Line: 5, EndLine: 6}] != 10 {
+	got := p.State().Plan.Pins.Weights
+	if len(got) != 1 || got[model.Place{Path: "billing/pay.go", Line: 5, EndLine: 6}] != 10 {
 		t.Errorf("weights: %v", got)
 	}
 	does(p, "home", "+")
@@ -149,7 +150,7 @@ func TestLinesAreFollowedAcrossEdits(t *testing.T) {
 	p := open(t, in)
 	shows(t, p, `pay.go ●`, `unused.go +never`)
 	does(p, "J", "enter")
-	shows(t, p, `7 ● +4s ┃ +return 1 +billing.TestRefund`, `9 +\S+ ┃ +return n`)
+	shows(t, p, `7 ● +4s ┃ +return 1 +TestRefund`, `9 +\S+ ┃ +return n`)
 }
 
 func TestAChangedFileThatNoTestCoversListsItsUsers(t *testing.T) {
@@ -171,7 +172,7 @@ func TestKeysTypedAtOnceFindTheTreeAndTheFile(t *testing.T) {
 func TestJumpsBetweenLinesAndTests(t *testing.T) {
 	p := open(t, uitest.Suite(t, shop()))
 	does(p, "down", "down", "enter", "down")
-	shows(t, p, `7s ┃ lines 4–6 +billing.TestRefund`, "no source")
+	shows(t, p, `7s ┃ lines 4–6 +TestRefund`, "no source")
 	does(p, "down", "enter")
 	shows(t, p, "that cover billing/pay.go:7", "TestPay")
 	hides(t, p, "TestRefund")

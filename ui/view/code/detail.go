@@ -13,7 +13,8 @@ type subject struct {
 	place  model.Place
 }
 
-// A detail is what the headline and the pane of tests show of a subject. It is worked out in the background, and is immutable.
+// A detail is what the headline and the pane of tests show of a subject.
+// It is worked out in the background, and is immutable.
 type detail struct {
 	subject
 	totals totals

@@ -168,12 +168,14 @@ func (v *View) sourceKeys(l *listing) []view.Binding {
 			}
 			return nil
 		}},
-		{Keys: "K J", Label: "K/J", Help: "go to the previous or the next change, or line of the chosen test", Do: func(key int) view.Command {
-			c.jump(nextWhere(c.Cursor, view.Sign(key), len(l.rows), func(i int) bool {
-				return v.standsOut(l.rows[i]) && (i == 0 || !v.standsOut(l.rows[i-1]))
-			}))
-			return nil
-		}},
+		{
+			Keys: "K J", Label: "K/J", Help: "go to the previous or the next change, or line of the chosen test",
+			Do: func(key int) view.Command {
+				startsRun := func(i int) bool { return v.standsOut(l.rows[i]) && (i == 0 || !v.standsOut(l.rows[i-1])) }
+				c.jump(nextWhere(c.Cursor, view.Sign(key), len(l.rows), startsRun))
+				return nil
+			},
+		},
 		toTests,
 	}
 }

@@ -131,7 +131,8 @@ func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
 	names := a.W - 1 - position - 2 - (timeWidth + 1) - covered - count - why
 	cells := func(pointer, place, name, ends, covers, adds, reason string) string {
 		return pointer + theme.Right(place, position) + "  " + theme.Fit(name, names) + theme.Right(ends, timeWidth+1) +
-			view.If(covered > 0, theme.Right(covers, covered)) + theme.Right(adds, count) + view.If(why > 0, theme.Fit("  "+reason, why))
+			view.If(covered > 0, theme.Right(covers, covered)) + theme.Right(adds, count) +
+			view.If(why > 0, theme.Fit("  "+reason, why))
 	}
 	row := func(i int) string {
 		c := d.tests[i]

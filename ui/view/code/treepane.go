@@ -110,12 +110,14 @@ func (v *View) unfold() view.Command {
 }
 
 func (v *View) askQuery() view.Command {
-	find := func(text string) view.Command {
+	ask := view.Ask{Label: "Find files", Text: v.outline.query}
+	ask.Typed = func(text string) view.Command {
 		v.outline.find(strings.TrimSpace(text))
 		return nil
 	}
-	cancel := func() view.Command { return find("") }
-	return view.Ask{Label: "Find files", Text: v.outline.query, Typed: find, Done: find, Cancel: cancel}
+	ask.Done = ask.Typed
+	ask.Cancel = func() view.Command { return ask.Typed("") }
+	return ask
 }
 
 func (v *View) goToChangedFile(step int) view.Command {
