@@ -141,7 +141,8 @@ func (ld loader) loadSuiteFile(f *input.File) (*input.Listing, error) {
 
 // wholeListing is for a suite that names all its tests, with no lines to say where.
 func wholeListing(suite *model.Suite, path string) *input.Listing {
-	return &input.Listing{Suite: *suite, Origins: slices.Repeat([]input.Place{{Path: path}}, len(suite.Tests)), Complete: true}
+	origins := slices.Repeat([]input.Place{{Path: path}}, len(suite.Tests))
+	return &input.Listing{Suite: *suite, Origins: origins, Complete: true}
 }
 
 func (ld loader) loadFolder(folder string, hints table.Hints) (*input.Listing, error) {

@@ -25,12 +25,16 @@ func ReadHistory(ctx context.Context, path string, suite *model.Suite) (*History
 	return h, err
 }
 
-// What ReadHistory returns.
+// The types that ReadHistory returns.
 type (
-	History    = report.History
-	PastRun    = report.PastRun
+	// History is what JUnit XML reports say about past runs.
+	History = report.History
+	// PastRun is one report.
+	PastRun = report.PastRun
+	// PastResult is what one test did in one run.
 	PastResult = report.PastResult
-	Outcome    = report.Outcome
+	// Outcome is how a test ended.
+	Outcome = report.Outcome
 )
 
 // The outcomes of a past result.

@@ -81,7 +81,9 @@ func (r recipe) follow(t *testing.T, blocks []string, bin string) {
 		blocks = blocks[1:]
 	}
 	measure, makeOrder, run := blocks[0], blocks[1], blocks[2]
-	lines := func(file string) []string { return strings.Split(strings.TrimSpace(read(t, filepath.Join(folder, file))), "\n") }
+	lines := func(file string) []string {
+		return strings.Split(strings.TrimSpace(read(t, filepath.Join(folder, file))), "\n")
+	}
 	shell(t, folder, measure, bin)
 	if ran := lines("ran.txt"); r.project == "js" && len(ran) != 2*r.tests {
 		t.Errorf("each file should run once alone and once for its time, but these ran: %q", ran)

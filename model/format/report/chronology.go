@@ -28,7 +28,8 @@ func sortByTime(folder string, reports []*pastReport) (sortedBy string) {
 			stamps[r] = stamp
 			distinctStamps[stamp.UnixNano()] = true
 		}
-		if info, err := os.Stat(r.path); err == nil {
+		info, err := os.Stat(r.path)
+		if err == nil {
 			modified[r] = info.ModTime()
 		}
 	}
@@ -60,7 +61,7 @@ func areNumbered(folder string, reports []*pastReport) bool {
 			return false
 		}
 		after := strings.TrimLeft(name[start:], "0123456789")
-		if after != "" && strings.Contains("abcdef", after[:1]) {
+		if strings.IndexAny(after, "abcdef") == 0 {
 			return false
 		}
 		prefixes[name[:start]] = true
@@ -75,7 +76,8 @@ func parseTimestamp(text string) (time.Time, bool) {
 		time.DateTime, "2006-01-02 15:04:05Z07:00", time.DateOnly, time.RFC1123, time.RFC1123Z,
 	}
 	for _, layout := range layouts {
-		if t, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
+		t, err := time.Parse(layout, strings.TrimSpace(text))
+		if err == nil {
 			return t, true
 		}
 	}

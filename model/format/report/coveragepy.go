@@ -202,7 +202,8 @@ func (db *coverageDB) readLines() error {
 
 // readArcs reads the table of jumps. SQLite joins each context's into one text, which is quicker than a row for each.
 func (db *coverageDB) readArcs() error {
-	const query = "select file_id, context_id, group_concat(fromno || ' ' || tono, ' ') from arc group by file_id, context_id"
+	const query = "select file_id, context_id, group_concat(fromno || ' ' || tono, ' ') " +
+		"from arc group by file_id, context_id"
 	var file, context int64
 	var joined sql.RawBytes
 	return db.each(query, []any{&file, &context, &joined}, func() {

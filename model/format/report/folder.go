@@ -41,7 +41,9 @@ func List(folder string) (files []string, err error) {
 
 // ReadFolder reads the reports under a folder that wanted accepts, and passes over other files.
 // progress, unless it is nil, is told the fraction read so far, from any goroutine.
-func ReadFolder(ctx context.Context, folder string, wanted func(*input.File) bool, progress func(float64)) ([]*Report, error) {
+func ReadFolder(
+	ctx context.Context, folder string, wanted func(*input.File) bool, progress func(float64),
+) ([]*Report, error) {
 	files, err := List(folder)
 	if err != nil {
 		return nil, err
@@ -61,7 +63,9 @@ func ReadFolder(ctx context.Context, folder string, wanted func(*input.File) boo
 }
 
 // readFiles reads files on all cores, and returns the results that are not nil, in the files' order.
-func readFiles[T any](ctx context.Context, files []string, progress func(float64), read func(*input.File) (*T, error)) ([]*T, error) {
+func readFiles[T any](
+	ctx context.Context, files []string, progress func(float64), read func(*input.File) (*T, error),
+) ([]*T, error) {
 	results, errs := make([]*T, len(files)), make([]error, len(files))
 	var done atomic.Int64
 	group, untilFailure := errgroup.WithContext(ctx)

@@ -229,7 +229,8 @@ func matchTests(l *input.Listing, cases []*pastCase, suite *model.Suite, path st
 		}
 	}
 	if len(unmatched) > 0 {
-		l.Notes[0] += fmt.Sprintf("; they lack %s, such as %s", input.Count(len(unmatched), "test"), input.Quote(unmatched[0]))
+		l.Notes[0] += fmt.Sprintf("; they lack %s, such as %s",
+			input.Count(len(unmatched), "test"), input.Quote(unmatched[0]))
 	}
 	return nil
 }

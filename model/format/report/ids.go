@@ -150,8 +150,9 @@ func isScriptFile(name string) bool {
 // Jest and Vitest order whole files, which pay for their set-up, and JUnit 5 whole methods.
 func runnerID(c *caseName) (id string, paysSetUp bool) {
 	for _, file := range []string{c.file, c.suiteName, c.class} {
-		if isScriptFile(file) && !strings.Contains(file, " > ") && (file == c.file || strings.ContainsAny(file, `/\`) ||
-			strings.Count(file, ".") > 1) {
+		// A suite may be called Node.js, but a test file has a folder or a name such as pay.test.js.
+		isPath := file == c.file || strings.ContainsAny(file, `/\`) || strings.Count(file, ".") > 1
+		if isScriptFile(file) && isPath {
 			return slashes(file), true
 		}
 	}

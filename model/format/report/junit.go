@@ -155,7 +155,8 @@ func (c *caseName) byPytest() bool { return c.suiteName == "pytest" }
 
 // method is the case's name without its parameters.
 func (c *caseName) method() string {
-	if i := strings.IndexAny(c.name, "({["); i > 0 {
+	i := strings.IndexAny(c.name, "({[")
+	if i > 0 {
 		return c.name[:i]
 	}
 	return c.name

@@ -43,12 +43,14 @@ func Is(f *input.File) bool {
 
 // Read reads a file that Is accepts. For one that cannot be used, the error says how to make one that can.
 func Read(f *input.File) (*Report, error) {
-	if r := readerFor(f); r != nil {
+	r := readerFor(f)
+	if r != nil {
 		return r.read(f)
 	}
 	switch {
 	case isCoveragePyJSON(f):
-		return nil, errors.New("this is coverage.py's JSON; give its database instead, the .coverage file from: " + pytestCommand)
+		return nil, errors.New("this is coverage.py's JSON; give its database instead, " +
+			"the .coverage file from: " + pytestCommand)
 	case isGoProfile(f):
 		return nil, errors.New("a Go cover profile has no per-test breakdown; run: frontload collect")
 	}

@@ -108,7 +108,8 @@ func noMatch(problem, id string, c *caseName) error {
 	if strings.Contains(id, "::") {
 		advice = "make both in one run: " + pytestCommand
 	} else if isScriptFile(id) {
-		advice = "make it with: JEST_JUNIT_ADD_FILE_ATTRIBUTE=true jest --reporters=jest-junit, or vitest run --reporter=junit"
+		advice = "make it with: JEST_JUNIT_ADD_FILE_ATTRIBUTE=true jest --reporters=jest-junit, " +
+			"or vitest run --reporter=junit"
 	}
 	return fmt.Errorf("%s: the suite has %s and the report %s; %s", problem, input.Quote(id), c.quoted(), advice)
 }

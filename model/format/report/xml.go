@@ -52,7 +52,8 @@ func walkXML(f *input.File, visit func(*element) error) error {
 	if err != nil {
 		return err
 	}
-	if match := declaredEncoding.FindSubmatch(text); match != nil {
+	match := declaredEncoding.FindSubmatch(text)
+	if match != nil {
 		encoding, err := htmlindex.Get(string(match[1]))
 		if err != nil {
 			return f.At(1).Errorf("unknown encoding %s", input.Quote(match[1]))

@@ -97,8 +97,8 @@ var (
 		return regexp.MustCompile(`(?i:^tc?[-_ ]?\d+$|(^|[^a-z])test|[._]spec\.)|Tests?(\.\w+)?$`)
 	})
 	requirementName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(r|req|requirement|f|fault|bug|m|mut|mutant|l|line|s|stmt|b|block|branch)[-_ ]?\d+$|` +
-			`^[^:]+\.\w+:\d+$`)
+		return regexp.MustCompile(`(?i)^(r|req|requirement|f|fault|bug|m|mut|mutant|l|line|s|stmt|b|block|branch)` +
+			`[-_ ]?\d+$|^[^:]+\.\w+:\d+$`)
 	})
 )
 

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"frontload/model/format/internal/input"
-	"frontload/model/format/internal/number"
 )
 
 // titleRows is how far down a header may be.
@@ -37,6 +36,8 @@ func (c *column) String() string {
 type header struct {
 	line    int
 	columns []*column
+	// body keeps what table.body last found, since a matrix asks for it once for each of its columns.
+	body []row
 }
 
 func newHeader(r row, hints Hints) *header {
@@ -90,7 +91,8 @@ func certainHeader(rows []row, hints Hints) *header {
 
 // findHeader looks for a row of known headings near the top, and skips through it. It returns nil if there is none.
 func (t *table) findHeader() *header {
-	if h := certainHeader(t.sample, t.hints); h != nil {
+	h := certainHeader(t.sample, t.hints)
+	if h != nil {
 		return t.useHeader(slices.IndexFunc(t.sample, func(r row) bool { return r.line == h.line }))
 	}
 	// One known heading could be a name. It counts only in a row wider than those above, and if it is not used again.
@@ -159,8 +161,9 @@ func isRule(r row) bool {
 // a column that has digits throughout or is named for requirements. Otherwise the columns have no names.
 func (t *table) guessHeader() *header {
 	t.skipTitle()
-	if len(t.sample) > 1 && len(t.sample[0].cells) > 1 && !slices.ContainsFunc(t.sample[0].cells, hasDigit) && !t.recurs(0, 0) {
-		for i, heading := range t.sample[0].cells {
+	top := cell(t.sample, 0).cells
+	if len(t.sample) > 1 && len(top) > 1 && !slices.ContainsFunc(top, hasDigit) && !t.recurs(0, 0) {
+		for i, heading := range top {
 			below := cellsAt(t.sample[1:], i)
 			if roleOf(heading) == requirementRole || every(below, hasDigit) {
 				return t.useHeader(0)
@@ -188,94 +191,6 @@ func cellsAt(rows []row, index int) []string {
 		cells[i] = cell(r.cells, index)
 	}
 	return cells
-}
-
-// values returns a column's cells in the sample, less empty ones and those in totals rows.
-func (t *table) values(h *header, c *column) (values []string) {
-	tests := cmp.Or(h.testColumn(), h.columns[0])
-	for _, r := range t.body(tests) {
-		if text := cell(r.cells, c.index); text != "" {
-			values = append(values, text)
-		}
-	}
-	return values
-}
-
-// chooseTests leaves the test role with one column, unless the user gave it to several.
-// Any other column that is headed like it is then only an id.
-func (t *table) chooseTests(h *header) error {
-	if err := t.hints.check(h.columns); err != nil {
-		return t.At(h.line).Wrap(err)
-	}
-	chosen := filter(h.with(testRole), func(c *column) bool { return c.hinted })
-	best := h.testColumn()
-	if named := filter(h.with(testRole), func(c *column) bool { return !c.hinted }); len(named) > 0 {
-		// In "package,test", the hint package=test adds to the column that is headed "test".
-		best = named[0]
-		chosen = append(chosen, best)
-	}
-	if best == nil {
-		best = cell(filter(h.with(unknownRole), func(c *column) bool { return !t.isBlank(c) }), 0)
-	}
-	if best == nil {
-		best = cell(filter(h.columns, func(c *column) bool { return !c.hinted }), 0)
-	}
-	if best == nil {
-		return t.At(h.line).Errorf("no column is left for the tests")
-	}
-	for _, c := range h.with(testRole) {
-		c.role = idRole
-	}
-	for _, c := range append(chosen, best) {
-		c.role = testRole
-	}
-	return nil
-}
-
-// isBlank reports whether a column has nothing in the sample, though other columns have.
-func (t *table) isBlank(c *column) bool {
-	return len(t.sample) > 0 && strings.Join(cellsAt(t.sample, c.index), "") == ""
-}
-
-// chooseTime checks that at most one column holds times, and finds their unit.
-func (t *table) chooseTime(h *header, usual time.Duration) error {
-	times := h.with(timeRole)
-	if len(times) == 0 {
-		return nil
-	}
-	if t.separator == ' ' && len(times) == 2 && times[1].index >= t.width() { // as in: time (ms)
-		times[0].heading += " " + times[1].heading
-		h.columns = h.columns[:times[1].index]
-		times = times[:1]
-	}
-	// The user's choice of one column settles which to use.
-	chosen := filter(times, func(c *column) bool { return c.hinted })
-	if len(chosen) == 0 {
-		chosen = filter(h.columns, func(c *column) bool {
-			return c.role == timeRole || c.role == unknownRole && mentionsTime(c.heading) && t.holdsTimes(h, c)
-		})
-	}
-	if len(chosen) > 1 {
-		return t.At(h.line).Errorf("expected one column of times, but found %s; for each, %s",
-			listNames(chosen), t.hints.advice(chosen[1], "time", "ignore"))
-	}
-	for _, c := range h.columns {
-		switch {
-		case c == chosen[0]:
-			c.unit = cmp.Or(c.unit, unitIn(c.heading), unitInTitle(t.title), usual)
-		case c.role == timeRole, c.role == unknownRole && mentionsTime(c.heading) && t.holdsTimes(h, c):
-			c.role = ignoredRole
-		case c.role == unknownRole && every(t.values(h, c), isUnit):
-			c.role = unitRole
-		}
-	}
-	return nil
-}
-
-// holdsTimes reports whether a column's cells could be times, and are not just marks.
-func (t *table) holdsTimes(h *header, c *column) bool {
-	values := t.values(h, c)
-	return every(values, number.IsTime) && !every(values, isBit)
 }
 
 // An idJoiner makes a test's id from its columns: package.name, or file.py::name as pytest does.
@@ -310,45 +225,4 @@ func checkWidth(cells [][]byte, width int) error {
 	}
 	return fmt.Errorf("%d cells in a table of %d columns; name every column in a header, "+
 		"and quote a cell that holds the separator", len(cells), width)
-}
-
-// describe says in one line how a table was read.
-func (t *table) describe(layout string, h *header) string {
-	requirements := "requirements"
-	if t.hints.purpose == ForFaults {
-		requirements = "faults"
-	}
-	var parts []string
-	add := func(what string, roles ...role) {
-		if columns := h.with(roles...); len(columns) > 0 {
-			parts = append(parts, what+" "+listNames(columns))
-		}
-	}
-	add("tests in", testRole)
-	add(requirements+" in", requirementRole, listRole)
-	add("hits in", hitsRole)
-	if times := h.with(timeRole); len(times) > 0 {
-		add(number.UnitName(times[0].unit)+" in", timeRole)
-	}
-	add("units in", unitRole)
-	ignored := filter(h.with(ignoredRole, perTestRole, constantRole), func(c *column) bool {
-		return c.heading != "" || !t.isBlank(c)
-	})
-	if len(ignored) > 0 {
-		parts = append(parts, "ignored "+listNames(ignored))
-	}
-	return fmt.Sprintf("%s: read as %s: %s", t.Path, layout, strings.Join(parts, "; "))
-}
-
-// listNames names columns in a message, or only the first and last of many.
-func listNames(columns []*column) string {
-	const most = 6
-	if len(columns) > most {
-		return fmt.Sprintf("%d columns from %s to %s", len(columns), columns[0], columns[len(columns)-1])
-	}
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = c.String()
-	}
-	return strings.Join(names, ", ")
 }

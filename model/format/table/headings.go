@@ -115,7 +115,8 @@ func mentionsTime(heading string) bool {
 
 // unitIn returns the unit of time that a heading names, or 0.
 func unitIn(heading string) time.Duration {
-	if match := timeHeading().FindStringSubmatch(squeeze(heading)); match != nil {
+	match := timeHeading().FindStringSubmatch(squeeze(heading))
+	if match != nil {
 		if unit, ok := number.UnitNamed(match[1]); ok {
 			return unit
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"frontload/model"
 	"frontload/model/format/internal/input"
@@ -82,14 +83,16 @@ func (t *table) linesStartWithIDs() bool {
 	if arePairs && distinct(firsts) < len(firsts) && len(firsts) > 2 {
 		return true
 	}
-	withoutDigits := strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "")
+	kindOf := func(word string) string { // r12 and r7 are of one kind
+		return strings.Join(strings.FieldsFunc(strings.TrimRight(word, ",;"), unicode.IsDigit), "")
+	}
 	kinds := map[string]bool{}
 	for _, first := range firsts {
-		kinds[withoutDigits.Replace(strings.TrimRight(first, ",;"))] = true
+		kinds[kindOf(first)] = true
 	}
 	for _, r := range t.sample {
 		for _, word := range r.cells[1:] {
-			if kinds[withoutDigits.Replace(strings.TrimRight(word, ",;"))] {
+			if kinds[kindOf(word)] {
 				return false
 			}
 		}

@@ -46,15 +46,15 @@ func (t *table) isMatrix(h *header) bool {
 	anyNumbered := slices.ContainsFunc(h.columns, func(c *column) bool { return hasDigit(c.heading) })
 	isOne := func(text string) bool { return text == "1" }
 	for _, c := range h.columns {
-		values := t.values(h, c)
+		isMarks := every(t.values(h, c), t.isAnswer)
 		switch {
 		case c == tests || c.role == testRole:
 		case c.role == listRole, c.role == hitsRole && c.hinted:
 			return false
 		// A requirement of a matrix may be called "line", but then its column holds marks, and not just line 1.
-		case c.role == requirementRole && (!every(values, t.isAnswer) || !anyNumbered && every(cellsAt(t.sample, c.index), isOne)):
+		case c.role == requirementRole && (!isMarks || !anyNumbered && every(cellsAt(t.sample, c.index), isOne)):
 			named++
-		case c.role == unknownRole && every(values, t.isAnswer):
+		case c.role == unknownRole && isMarks:
 			marks++
 		case c.role == unknownRole && c.heading != "":
 			unknown++
@@ -109,7 +109,8 @@ func (t *table) isTransposed(h *header) (bool, error) {
 	if corner.hinted {
 		return corner.role == requirementRole, nil
 	}
-	if tests := h.testColumn(); tests != nil && tests != corner {
+	tests := h.testColumn()
+	if tests != nil && tests != corner {
 		return false, nil
 	}
 	var across []string
@@ -122,7 +123,8 @@ func (t *table) isTransposed(h *header) (bool, error) {
 	swapped := seemSwapped(down, across)
 	inOrder := seemSwapped(across, down)
 	// A corner such as "Fault/Test" names the rows first.
-	rows, _, _ := strings.Cut(strings.NewReplacer(`\`, "/", " vs", "/", " x ", "/", " by ", "/").Replace(corner.heading), "/")
+	slashed := strings.NewReplacer(`\`, "/", " vs", "/", " x ", "/", " by ", "/").Replace(corner.heading)
+	rows, _, _ := strings.Cut(slashed, "/")
 	saysRequirements := roleOf(rows) == requirementRole && !isPlace(corner)
 	if corner.role == testRole && swapped || corner.role == requirementRole && !swapped && !inOrder && !saysRequirements {
 		return false, fmt.Errorf("either the rows or the columns of this matrix may be the tests; for %s, %s",
@@ -160,7 +162,9 @@ func (t *table) transpose(h *header) (*table, error) {
 		return nil, err
 	}
 	file := &input.File{Reader: &text, Context: t.Context, Path: t.Path + " (transposed)"}
-	turned := &table{File: file, scanner: scanner{separator: ',', lineEnd: '\n'}, hints: Hints{purpose: t.hints.purpose}, restLine: 1}
+	turned := &table{
+		File: file, scanner: scanner{separator: ',', lineEnd: '\n'}, hints: Hints{purpose: t.hints.purpose}, restLine: 1,
+	}
 	return turned, turned.readSample()
 }
 
@@ -220,7 +224,9 @@ func (t *table) chooseMatrixColumns(h *header) error {
 			c.role = requirementRole // a cell that is no mark is refused when it is reached
 		case !isMarks && (len(values) > 0 || c.role != requirementRole):
 			c.role = ignoredRole
-		case (c.role == totalRole || c.role == hitsRole) && t.addsUpRows(h, c, unknown), c.role == idRole && countsRows(values):
+		case (c.role == totalRole || c.role == hitsRole) && t.addsUpRows(h, c, unknown):
+			c.role = ignoredRole
+		case c.role == idRole && countsRows(values):
 			c.role = ignoredRole
 		case (c.role == outcomeRole || c.role == ignoredRole) && numbered:
 			c.role = ignoredRole
@@ -239,7 +245,7 @@ func isWord(text string) bool { return utf8.RuneCountInString(text) > 2 && !isQu
 
 // addsUpRows reports whether a column holds the number of marks in the others, on every row of the sample.
 func (t *table) addsUpRows(h *header, total *column, others []*column) bool {
-	for _, r := range t.body(cmp.Or(h.testColumn(), h.columns[0])) {
+	for _, r := range t.body(h) {
 		marked := filter(others, func(c *column) bool {
 			yes, _ := t.parseAnswer([]byte(cell(r.cells, c.index)))
 			return yes

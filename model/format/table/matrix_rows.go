@@ -63,7 +63,8 @@ func (t *table) readMatrixRows(h *header, layout string) (*input.Listing, error)
 	if err != nil {
 		return nil, err
 	}
-	if dropped := l.DropUncovered(); dropped > 0 && t.hints.purpose != ForFaults {
+	dropped := l.DropUncovered()
+	if dropped > 0 && t.hints.purpose != ForFaults {
 		l.Notef("left out %s that no test covers", input.Count(dropped, "requirement"))
 	}
 	if err := l.CheckRepeats(); err != nil {

@@ -58,7 +58,8 @@ func (t *table) chooseRequirements(h *header) error {
 	if t.separator == ' ' && h.line == 0 && 2*len(single) > len(t.sample) {
 		return t.At(single[0].line).Errorf("expected a test and a requirement, with a tab, comma or semicolon between")
 	}
-	if lists := h.with(listRole); len(lists) > 1 {
+	lists := h.with(listRole)
+	if len(lists) > 1 {
 		return t.At(h.line).Errorf("only one column may hold lists, not %s", listNames(lists))
 	}
 	for _, c := range h.with(requirementRole) {
@@ -113,7 +114,8 @@ func (t *table) namesWhole(h *header, c *column) bool {
 	if isPlace(c) || strings.Contains(heading, "function") || strings.Contains(heading, "method") {
 		return false
 	}
-	return !slices.ContainsFunc(t.values(h, c), func(value string) bool { return strings.Trim(value, "0123456789.,:- ") == "" })
+	isOnlyNumbers := func(value string) bool { return strings.Trim(value, "0123456789.,:- ") == "" }
+	return !slices.ContainsFunc(t.values(h, c), isOnlyNumbers)
 }
 
 // determines reports whether, in the sample, rows that agree in column a also agree in column b.
@@ -222,7 +224,9 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 	switch {
 	case c.role == unitRole && h.has(timeRole):
 		return unitRole, nil
-	case isRemark && every(values, t.isVerdict) && t.hints.purpose == ForSuite, !isRemark && slices.ContainsFunc(values, t.isVerdict):
+	case isRemark && every(values, t.isVerdict) && t.hints.purpose == ForSuite:
+		return hitsRole, nil
+	case !isRemark && slices.ContainsFunc(values, t.isVerdict):
 		return hitsRole, nil
 	case isRemark:
 		return ignoredRole, nil
@@ -236,7 +240,8 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 		return perTestRole, nil
 	case every(values, t.isAnswer) || every(values, isQuantity):
 		// Numbers and marks may be hits or times. Only the same one on every row cannot matter, unless it says no.
-		if hit, _ := t.parseHits([]byte(values[0])); !hit || distinct(values) > 1 {
+		hit, _ := t.parseHits([]byte(values[0]))
+		if !hit || distinct(values) > 1 {
 			return 0, t.unknownColumn(c)
 		}
 		return constantRole, nil
@@ -247,7 +252,9 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 }
 
 func (t *table) requirementsAreWhole(h *header) bool {
-	return slices.ContainsFunc(h.with(requirementRole, listRole), func(c *column) bool { return isPlace(c) || t.namesWhole(h, c) })
+	return slices.ContainsFunc(h.with(requirementRole, listRole), func(c *column) bool {
+		return isPlace(c) || t.namesWhole(h, c)
+	})
 }
 
 // countsRows reports whether the values are whole numbers that go up by one.

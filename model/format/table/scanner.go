@@ -149,10 +149,12 @@ func (s *scanner) closingQuote(text []byte, opening int) (closing, end int) {
 func (s *scanner) wholeRows(text []byte) (length int) {
 	for from := 0; ; {
 		opening := len(text)
-		if n := bytes.IndexByte(text[from:], '"'); n >= 0 {
+		n := bytes.IndexByte(text[from:], '"')
+		if n >= 0 {
 			opening = from + n
 		}
-		if n := bytes.LastIndexByte(text[from:opening], s.lineEnd); n >= 0 {
+		n = bytes.LastIndexByte(text[from:opening], s.lineEnd)
+		if n >= 0 {
 			length = from + n + 1
 		}
 		if opening == len(text) {

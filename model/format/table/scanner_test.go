@@ -107,7 +107,7 @@ func BenchmarkScanner(b *testing.B) {
 				for err == nil {
 					_, err = r.Read()
 				}
-				if err != io.EOF { //nolint:errorlint // Read returns it bare
+				if err != io.EOF {
 					b.Fatal(err)
 				}
 			}

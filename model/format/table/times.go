@@ -90,7 +90,8 @@ func newTimeReader(h *header) *timeReader {
 		return nil
 	}
 	r := &timeReader{column: times[0].index, unitColumn: -1, unit: times[0].unit}
-	if units := h.with(unitRole); len(units) > 0 {
+	units := h.with(unitRole)
+	if len(units) > 0 {
 		r.unitColumn = units[0].index
 	}
 	return r
@@ -146,7 +147,8 @@ func ApplyTimes(l *input.Listing, timings []Timing, source string) error {
 	if err := l.CheckRepeats(); err != nil {
 		return err
 	}
-	if i := slices.Index(timed, false); i >= 0 {
+	i := slices.Index(timed, false)
+	if i >= 0 {
 		return origins[i].Errorf("the test %s has no time in %s", input.Quote(covering[i].ID), source)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -37,19 +38,19 @@ func isTimeRow(id string) bool {
 }
 
 // body returns the sample without the rows that may not be tests, unless that leaves none.
-func (t *table) body(tests *column) []row {
-	isSummary := func(r row) bool {
+func (t *table) body(h *header) []row {
+	if h.body != nil {
+		return h.body
+	}
+	tests := cmp.Or(h.testColumn(), h.columns[0])
+	h.body = slices.DeleteFunc(slices.Clone(t.sample), func(r row) bool {
 		id := cell(r.cells, tests.index)
 		return isTotalLabel(id) || isTimeRow(id) || isSummaryLabel(id) && r.line != t.sample[0].line
+	})
+	if len(h.body) == 0 {
+		h.body = append([]row{}, t.sample...)
 	}
-	if !slices.ContainsFunc(t.sample, isSummary) {
-		return t.sample
-	}
-	body := slices.DeleteFunc(slices.Clone(t.sample), isSummary)
-	if len(body) == 0 {
-		return t.sample
-	}
-	return body
+	return h.body
 }
 
 // dropSummaries returns the timings without the rows that sum up the others. rowCount says how many rows

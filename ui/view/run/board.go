@@ -101,7 +101,8 @@ func sharedPrefix(tests []model.Test) string {
 	}
 	// A subtest keeps its parent's name, and a pytest parameter may hold anything.
 	prefix, _, _ := strings.Cut(tests[0].ID, "[")
-	if i := strings.Index(prefix, ".Test"); i >= 0 {
+	i := strings.Index(prefix, ".Test")
+	if i >= 0 {
 		prefix = prefix[:i+1]
 	}
 	for _, test := range tests {
@@ -182,7 +183,8 @@ func (b *board) update(r *row, change func()) {
 // owner returns the row of a test or, for a subtest that has none, that of its nearest ancestor. It may return nil.
 func (b *board) owner(id, parent string) *row {
 	for parent != "" && len(id) > len(parent) {
-		if r := b.byID[id]; r != nil {
+		r := b.byID[id]
+		if r != nil {
 			return r
 		}
 		id = id[:max(0, strings.LastIndexByte(id, '/'))]

@@ -143,7 +143,8 @@ func (r *session) launch(s view.State, file suiteFile, options testrun.Options) 
 		}
 		run := startRun(runCtx, l.project, l.options)
 		defer run.Close()
-		if report := l.forward(run); !report.Stopped {
+		report := l.forward(run)
+		if !report.Stopped {
 			l.replanAfter(ctx)
 		}
 	}}
@@ -152,7 +153,8 @@ func (r *session) launch(s view.State, file suiteFile, options testrun.Options) 
 // prepare opens the project, and gives the run the order on screen unless that is out of date.
 func (l *launcher) prepare(ctx context.Context, file suiteFile) (err error) {
 	s := l.state
-	if written := suiteWritten(s); !written.IsZero() && !written.Equal(file.written) {
+	written := suiteWritten(s)
+	if !written.IsZero() && !written.Equal(file.written) {
 		collected, err := project.Open(ctx, s.Dir)
 		if err != nil {
 			return err

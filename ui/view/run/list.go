@@ -41,7 +41,8 @@ func (l *list) reveal(r *row) { l.wanted, l.moved = r.id, true }
 // show brings the rows up to date. The cursor keeps to its test.
 func (l *list) show(b *board) {
 	if l.board != b || l.version != b.version {
-		if selected := l.selected(); selected != nil && l.moved && l.wanted == "" {
+		selected := l.selected()
+		if selected != nil && l.moved && l.wanted == "" {
 			l.wanted = selected.id
 		}
 		l.board, l.version, l.rows = b, b.version, b.listed()
@@ -124,7 +125,7 @@ func (l *list) draw(r *row, selected bool, run *session, width int) string {
 	remark = theme.Safe(remark)
 	name := shorten(r.name, room-len(view.If(remark != "", " !")))
 	if theme.Width(name)+1+theme.Width(remark) > room && remark != "" {
-		remark = map[bool]string{true: "◆", false: "!"}[remarkStyle == theme.Pin]
+		remark = cmp.Or(view.If(remarkStyle == theme.Pin, "◆"), view.If(remarkStyle == theme.Yellow, "!"))
 	}
 	remark = remarkStyle.Paint(theme.Right(remark, room-theme.Width(name)))
 	return widget.Pointer(selected) + early + sign + " " + style.Paint(name) + remark + " " + theme.Right(seconds, 6)

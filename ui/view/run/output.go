@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -73,7 +72,8 @@ func (o *output) show(about subject, text string) {
 // lineAt returns the line that starts at an offset, and where the next one does.
 func (o *output) lineAt(start int) (line string, next int) {
 	end := min(len(o.text), start+longestLine)
-	if i := strings.IndexByte(o.text[start:end], '\n'); i >= 0 {
+	i := strings.IndexByte(o.text[start:end], '\n')
+	if i >= 0 {
 		return o.text[start : start+i], start + i + 1
 	}
 	end = o.runeStart(end)
@@ -86,7 +86,8 @@ func (o *output) lineBefore(offset int) int {
 		return 0
 	}
 	from := max(0, offset-longestLine)
-	if i := strings.LastIndexByte(o.text[from:offset-1], '\n'); i >= 0 {
+	i := strings.LastIndexByte(o.text[from:offset-1], '\n')
+	if i >= 0 {
 		return from + i + 1
 	}
 	return o.runeStart(from)
@@ -163,66 +164,6 @@ func (o *output) scroll(lines int) view.Command {
 
 const wheelLines = 3
 
-// foldCase makes ASCII letters lower case. Unlike strings.ToLower, it keeps every offset.
-func foldCase(text string) string {
-	folded := []byte(text)
-	for i, c := range folded {
-		if 'A' <= c && c <= 'Z' {
-			folded[i] = c + 'a' - 'A'
-		}
-	}
-	return string(folded)
-}
-
-// find goes to the first match at or after an offset or, backwards, to the last before it. It wraps round.
-func (o *output) find(from int, backwards bool) view.Command {
-	text, query := foldCase(o.text), foldCase(o.query)
-	from = min(from, len(text))
-	o.matches, o.match = strings.Count(text, query), -1
-	switch {
-	case query == "":
-		return nil
-	case o.matches == 0:
-		return view.Warn("the output has no " + strconv.Quote(o.query))
-	case backwards:
-		o.match = strings.LastIndex(text[:from], query)
-		if o.match < 0 {
-			o.match = strings.LastIndex(text, query)
-		}
-	case strings.Contains(text[from:], query):
-		o.match = from + strings.Index(text[from:], query)
-	default:
-		o.match = strings.Index(text, query)
-	}
-	o.ordinal = strings.Count(text[:o.match], query) + 1
-	o.top, o.follows = o.lineBefore(o.match+1), false
-	for range min(2, o.height/4) { // a little of what leads up to it
-		o.top = o.lineBefore(o.top)
-	}
-	o.clamp()
-	return nil
-}
-
-func (o *output) searchKeys() []view.Binding {
-	ask := view.Ask{Label: "Find in the output", Done: func(text string) view.Command {
-		o.query = text
-		return view.Batch{view.Focus("output"), o.find(o.top, false)}
-	}}
-	keys := []view.Binding{{
-		Keys: "/", Hint: "find", Help: "find in the output; then n and N for the next, the one before",
-		Refusal: view.If(o.text == "", "there is no output to search: l shows the runner's"), Do: view.Send(ask),
-	}}
-	if o.query != "" {
-		keys = append(keys, view.Binding{Keys: "n N", Label: "n/N", Hint: "next", Do: func(key int) view.Command {
-			if key == 0 {
-				return o.find(o.match+len(o.query), false)
-			}
-			return o.find(max(0, o.match), true)
-		}})
-	}
-	return keys
-}
-
 // fromPlace returns some of the text from where the reader is: the present match, or the top.
 func (o *output) fromPlace() string {
 	const enough = 16 << 10
@@ -278,7 +219,8 @@ func (o *output) draw(s view.State, a view.Area, selected *row) (rows []string) 
 		}
 		offset = next
 	}
-	if shown := offset - o.top; shown < len(o.text) && shown > 0 {
+	shown := offset - o.top
+	if shown < len(o.text) && shown > 0 {
 		a.ScrollBar(o.top*a.H/shown, max(a.H+1, len(o.text)*a.H/shown))
 	}
 	return rows
@@ -300,7 +242,8 @@ func lineStyle(line string) theme.Style {
 // paint marks a row's matches or, if it has none, the places in files that it names.
 func (o *output) paint(row string, style theme.Style) string {
 	mark, spans := theme.Cyan, placePattern.FindAllStringIndex(row, -1)
-	if matches := findAll(foldCase(row), foldCase(o.query)); matches != nil {
+	matches := findAll(foldCase(row), foldCase(o.query))
+	if matches != nil {
 		mark, spans = theme.Yellow.With(theme.Cursor), matches
 	}
 	var painted strings.Builder
@@ -310,14 +253,4 @@ func (o *output) paint(row string, style theme.Style) string {
 		done = span[1]
 	}
 	return painted.String() + style.Paint(row[done:])
-}
-
-// findAll returns where each match of a query starts and ends.
-func findAll(text, query string) (spans [][]int) {
-	for end := 0; query != "" && strings.Contains(text[end:], query); {
-		start := end + strings.Index(text[end:], query)
-		end = start + len(query)
-		spans = append(spans, []int{start, end})
-	}
-	return spans
 }

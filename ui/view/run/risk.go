@@ -94,7 +94,8 @@ func (p *risk) refresh(b *board, r *session) view.Command {
 
 // cleared returns a run's curve so far.
 func (p *risk) cleared(r *session) curve {
-	if m := p.measured.Value(); m.session == r {
+	m := p.measured.Value()
+	if m.session == r {
 		return m.curve
 	}
 	return curve{}
@@ -124,12 +125,13 @@ func (p *risk) slide(b *board, r *session) chart.Slide {
 		now, cleared, running := r.testSeconds(), p.cleared(r), r.report == nil
 		end = max(end, now)
 		series[0].Style, series[0].Shaded = theme.Yellow, false
-		series = append(series, chart.Series{Name: "this run", Style: theme.Best, Shaded: true, Func: func(seconds float64) float64 {
+		soFar := func(seconds float64) float64 {
 			if seconds > now && running {
 				return math.NaN()
 			}
 			return cleared.at(seconds)
-		}})
+		}
+		series = append(series, chart.Series{Name: "this run", Style: theme.Best, Shaded: true, Func: soFar})
 	}
 	end = max(end, 0.01)
 	slide := chart.Slide{Title: "Risk cleared", X: "time since the first test", Y: "cleared"}

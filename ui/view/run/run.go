@@ -6,8 +6,8 @@
 //	board.go     a row for each test, and the results so far
 //	summary.go   the pane at the top, and the list of past runs
 //	list.go      the pane of tests
-//	output.go    the pane of output, which scrolls and searches
-//	source.go    the line that a failure names, and the editor
+//	output.go    the pane of output, and find.go its search
+//	source.go    the line that a failure names, and editor.go how to open it
 //	risk.go      the risk cleared, beside its forecast
 package run
 
@@ -19,7 +19,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"frontload/engine/plan"
-	"frontload/model"
 	"frontload/ui/chart"
 	"frontload/ui/theme"
 	"frontload/ui/view"
@@ -182,8 +181,10 @@ func (v *View) Keys(s view.State) []view.Binding {
 	run := func(r request) func(int) view.Command { return func(int) view.Command { return v.start(s, r) } }
 	noTest := view.If(one == nil, "the cursor is not on a test")
 	pin := func(key int) view.Command {
-		pins := []model.Pins{s.Plan.Pins.WithFirst(one), s.Plan.Pins.WithLast(one)}[key]
-		return view.Repin{Pins: pins, Note: "pinned " + one[0] + " to the " + []string{"top", "end"}[key]}
+		if key == 0 {
+			return view.Repin{Pins: s.Plan.Pins.WithFirst(one), Note: "pinned " + one[0] + " to the top"}
+		}
+		return view.Repin{Pins: s.Plan.Pins.WithLast(one), Note: "pinned " + one[0] + " to the end"}
 	}
 	return slices.Concat([]view.Binding{
 		{Keys: "x", Hint: "stop", Help: "stop the run", Refusal: view.If(!v.running(), "no tests are running"),
@@ -195,10 +196,12 @@ func (v *View) Keys(s view.State) []view.Binding {
 		{Keys: "enter", Hint: "run", Help: "run the tests, in the order shown", Do: run(request{cause: "all tests"})},
 		{Keys: "v", Help: "watch: run again on each save", Do: func(int) view.Command { return v.toggleWatch(s) }},
 		{Keys: "R", Hint: "rerun failures", Help: "run the failures again",
-			Refusal: view.If(len(failures) == 0, "no test has failed"), Do: run(request{cause: "the failures", only: failures})},
+			Refusal: view.If(len(failures) == 0, "no test has failed"),
+			Do:      run(request{cause: "the failures", only: failures})},
 		{Keys: "E", Hint: "edit", Help: "open its line in $EDITOR", Refusal: view.If(selected == nil, "there is no test"),
 			Do: func(int) view.Command { return edit(s, selected, v.output.fromPlace()) }},
-		{Keys: "r", Hint: "rerun", Help: "run this test again", Refusal: noTest, Do: run(request{cause: "one test", only: one})},
+		{Keys: "r", Hint: "rerun", Help: "run this test again", Refusal: noTest,
+			Do: run(request{cause: "one test", only: one})},
 	}, v.output.searchKeys(), []view.Binding{
 		{Keys: "tab", Hint: "output", Help: "go to the output", Do: view.Send(view.Focus("output"))},
 		{Keys: "l", Hint: "log", Help: "the runner's whole output, or this test's", Do: func(int) view.Command {
@@ -211,7 +214,10 @@ func (v *View) Keys(s view.State) []view.Binding {
 		}},
 		{Keys: "X", Help: "stop at the first failure, or go on", Do: func(int) view.Command {
 			v.failFast = !v.failFast
-			return view.Tell("The next run " + map[bool]string{true: "stops at", false: "goes on after"}[v.failFast] + " a failure.")
+			if v.failFast {
+				return view.Tell("The next run stops at its first failure.")
+			}
+			return view.Tell("The next run goes on after a failure.")
 		}},
 		{Keys: "t e", Label: "t/e", Help: "pin this test to the top, the end", Refusal: noTest, Do: pin},
 	}, widget.BudgetKeys(s))
@@ -255,7 +261,8 @@ func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
 	at := v.arrange(r)
 	return []view.Pane{
 		v.list.pane(at.tests, v.board, v.session), v.output.pane(s, at.output, v.list.selected()),
-		v.source.pane(at.source), v.risk.pane(at.risk, v.board, v.session), v.pastPane(at.past), v.summaryPane(s, at.summary),
+		v.source.pane(at.source), v.risk.pane(at.risk, v.board, v.session),
+		v.pastPane(at.past), v.summaryPane(s, at.summary),
 	}
 }
 

@@ -136,7 +136,8 @@ func (r *session) beginPhase(e testrun.PhaseBegan, seconds float64) {
 
 func (r *session) startTest(id string, seconds float64) {
 	r.started = cmp.Or(r.started, seconds)
-	if row := r.anyBoard().byID[id]; row != nil {
+	row := r.anyBoard().byID[id]
+	if row != nil {
 		row.running = true
 		r.current = row
 	}
@@ -146,10 +147,11 @@ func (r *session) endTest(e testrun.TestEnded, seconds float64) {
 	r.started = cmp.Or(r.started, seconds)
 	b := r.anyBoard()
 	var before result
-	if row := b.owner(e.ID, e.Parent); row != nil && !row.inherited {
+	row := b.owner(e.ID, e.Parent)
+	if row != nil && !row.inherited {
 		before = row.result
 	}
-	row := b.record(e)
+	row = b.record(e)
 	if row == nil {
 		return
 	}

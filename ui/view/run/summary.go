@@ -106,7 +106,8 @@ func (r *session) progressLine(s view.State, width int) string {
 		left = view.If(r.board.fullSeconds > 1, "longer than expected")
 	}
 	var failed, current string
-	if n := r.failures(); n > 0 {
+	n := r.failures()
+	if n > 0 {
 		failed = theme.Red.Paint(theme.Count(n) + " failed")
 	}
 	if r.current != nil && r.current.running {
@@ -168,9 +169,11 @@ func (v *View) pastPane(r view.Rect) view.Pane {
 				return widget.Prose(theme.Faint, "None has finished yet.", a.W)
 			}
 			for _, run := range slices.Backward(v.past[max(0, len(v.past)-a.H):]) {
-				start := theme.Faint.Paint(run.ended.Format("15:04")) + " " + run.verdict.style.Paint(theme.Fit(run.verdict.short, 7)) + " " +
+				start := theme.Faint.Paint(run.ended.Format("15:04")) + " " +
+					run.verdict.style.Paint(theme.Fit(run.verdict.short, 7)) + " " +
 					theme.Right(theme.Seconds(run.seconds), 6) + " "
-				lines = append(lines, theme.Fitting(a.W, start+theme.Name(run.cause, a.W-theme.Width(start)), theme.Faint.Paint(run.tally)))
+				cause := theme.Name(run.cause, a.W-theme.Width(start))
+				lines = append(lines, theme.Fitting(a.W, start+cause, theme.Faint.Paint(run.tally)))
 			}
 			return lines
 		},

@@ -62,7 +62,8 @@ func (f *File) ReadAll() ([]byte, error) {
 		return nil, tooLarge
 	}
 	text := bytes.NewBuffer(make([]byte, 0, f.Size+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(f, maxDocument+1)); err != nil {
+	_, err := text.ReadFrom(io.LimitReader(f, maxDocument+1))
+	if err != nil {
 		return nil, err
 	}
 	if text.Len() > maxDocument {

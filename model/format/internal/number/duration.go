@@ -147,7 +147,8 @@ func parseSigned(text string, unit time.Duration, mark decimalMark) (float64, er
 		digits = text
 	}
 	if strings.ContainsFunc(digits, unicode.IsLetter) { // as in 1m30s, but also 1e3
-		if compound, err := time.ParseDuration(strings.ReplaceAll(text, " ", "")); err == nil {
+		compound, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+		if err == nil {
 			return compound.Seconds(), nil
 		}
 	}
