@@ -11,6 +11,9 @@ linters:
         engine:
           files: ["**/engine/**"]
           deny: [{pkg: frontload/ui}]
+        views:
+          files: ["**/ui/view/**", "**/ui/widget/**", "!$test"]
+          deny: [{pkg: frontload/ui/view/, desc: no view imports another}]
     errcheck:
       # Messages to a terminal have nowhere to report a failure.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
