@@ -174,8 +174,8 @@ func (a *Analysis) byConfig(f Finding) []Group {
 	return groups
 }
 
-// Spending returns the fewest and the most evaluations that a stochastic configuration spent on average.
-// Both are 0 if there is no such configuration.
+// Spending returns the fewest and the most evaluations that a stochastic configuration was allowed: its budget or,
+// with none, what its runs spent on average. Both are 0 if there is no such configuration.
 func (a *Analysis) Spending() (fewest, most float64) {
 	sums := make([]float64, len(a.configs))
 	counts := make([]float64, len(a.configs))
@@ -186,8 +186,9 @@ func (a *Analysis) Spending() (fewest, most float64) {
 	fewest = math.Inf(1)
 	for config, count := range counts {
 		if count > 0 && !a.deterministic(int32(config)) {
-			fewest = min(fewest, sums[config]/count)
-			most = max(most, sums[config]/count)
+			allowed := cmp.Or(a.configs[config].Float(engine.Evaluations), sums[config]/count)
+			fewest = min(fewest, allowed)
+			most = max(most, allowed)
 		}
 	}
 	return min(fewest, most), most

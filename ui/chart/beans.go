@@ -117,8 +117,13 @@ func (b *Beans) Render(width, height int) []string {
 	}
 	rows := min((height-1)/len(shapes), tallestBean)
 	var lines []string
-	for _, s := range shapes {
-		area := NewCanvas(width-left, rows)
+	for i, s := range shapes {
+		// Rows that do not divide evenly become gaps between the beans.
+		lane := NewCanvas(width-left, (i+1)*(height-1)/len(shapes)-i*(height-1)/len(shapes))
+		area := lane.Window(0, 0, lane.Width, rows)
+		for y := rows; y < lane.Height; y++ {
+			lane.Set(lane.Column(b.overall), y, '┆', theme.Faint)
+		}
 		if rows == 1 || s.widths == nil { // dots lead the eye from the name
 			area.Text(0, (rows-1)/2, strings.Repeat("· ", max(0, area.Column(s.mean)/2)), theme.Faint)
 		}
@@ -129,7 +134,7 @@ func (b *Beans) Render(width, height int) []string {
 		}
 		names := make([]string, rows)
 		names[(rows-1)/2] = theme.Fit(s.Style.Paint(s.Name), left-1)
-		lines = append(lines, theme.Beside(theme.Block(names, left, rows), area.Lines())...)
+		lines = append(lines, theme.Beside(theme.Block(names, left, lane.Height), lane.Lines())...)
 	}
 	labels := NewCanvas(width-left, 1)
 	b.axis.DrawLabels(labels)

@@ -183,7 +183,7 @@ func (r Race) Verdict() string {
 	}
 	text := leader + " beats every other entry."
 	if len(rivals) > 0 {
-		text = "There is no detectable difference between " + leader + " and " + strings.Join(rivals, " or ") + "."
+		text = "There is no detectable difference between " + leader + " and " + listed(rivals, "or") + "."
 	}
 	return strings.TrimSpace(text + " " + r.budgetWarning())
 }

@@ -47,7 +47,8 @@ func (f scoreFormat) margin(e study.Estimate) string {
 	if math.IsNaN(e.Margin) {
 		return "-"
 	}
-	return "±" + f.score(e.Margin)
+	unit := math.Pow10(-int(f))
+	return "±" + f.score(math.Ceil(e.Margin/unit)*unit) // rounding down could make it look exact
 }
 
 func losses(scores []float64) []float64 {
@@ -95,6 +96,15 @@ func seconds(v float64) string {
 		return "-"
 	}
 	return theme.Seconds(v)
+}
+
+// listed joins some names with commas, and the last with a word such as "and".
+func listed(names []string, conjunction string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 }
 
 // Progress is a bar with the count of runs and the time left.

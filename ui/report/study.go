@@ -49,7 +49,7 @@ func NewFinding(a *study.Analysis, f study.Finding, factor, second *study.Factor
 	for i, g := range groups {
 		style := theme.Mean
 		if factor != nil && factor.Worse[i] {
-			style = theme.Blue
+			style = theme.Faint
 		} else if factor != nil && hasWorse(factor) {
 			style = theme.Best
 		}
@@ -189,10 +189,10 @@ func Findings(a *study.Analysis) string {
 	}
 	var sentences []string
 	if len(detected) > 0 {
-		sentences = append(sentences, "The score depends on "+strings.Join(detected, ", ")+".")
+		sentences = append(sentences, "The score depends on "+listed(detected, "and")+".")
 	}
 	if len(others) > 0 {
-		sentences = append(sentences, "There is no detectable difference by "+strings.Join(others, ", ")+".")
+		sentences = append(sentences, "There is no detectable difference by "+listed(others, "or")+".")
 	}
 	if tied {
 		sentences = append(sentences, "≈ marks the values that are not detectably worse than the highest.")

@@ -118,8 +118,9 @@ func (v Values) cells(row, room int, inlineBars bool) (cells []valueCell) {
 		used += cells[i].width
 		widest = max(widest, cells[i].width)
 	}
-	const roomiest = 14
-	even := min(room/len(values), max(widest, roomiest))
+	// Rows of up to usualCount short values get the same width, and so line up.
+	const usualCount, roomiest = 10, 16
+	even := min(room/len(values), max(widest, min(room/usualCount, roomiest), 7))
 	for width := 1; width <= even; width++ { // widen the narrowest first
 		for i := range cells {
 			if cells[i].width < width && used < room {

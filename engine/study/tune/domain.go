@@ -153,7 +153,33 @@ func (d Domain) Fixed(bin int) Domain {
 }
 
 // Varies reports whether the domain allows more than one value.
-func (d Domain) Varies() bool { return len(d.Values()) > 1 }
+func (d Domain) Varies() bool {
+	allowed := 0
+	for _, bin := range d.Bins {
+		if !bin.Banned {
+			allowed++
+			if bin.Low != bin.High {
+				return true
+			}
+		}
+	}
+	return allowed > 1
+}
+
+// landmarks returns every allowed name or, for numbers, the two ends and a few in between.
+func (d Domain) landmarks() []string {
+	const most = 12
+	values := d.Values()
+	steps := min(len(values), most) - 1
+	if d.Setting.Numeric {
+		steps = min(steps, 3)
+	}
+	marks := []string{values[0]}
+	for i := 1; i <= steps; i++ {
+		marks = append(marks, values[i*(len(values)-1)/steps])
+	}
+	return marks
+}
 
 func (d Domain) allowed() []Bin {
 	return slices.DeleteFunc(slices.Clone(d.Bins), func(b Bin) bool { return b.Banned })

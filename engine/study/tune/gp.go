@@ -19,12 +19,16 @@ const (
 	// nameWeight is how much of the likeness of two configurations is lost when they differ in one named value.
 	nameWeight = 0.15
 	// numberWeight is the same for a number that differs by much more than lengthScale, a distance in positions.
-	numberWeight = 0.3
-	lengthScale  = 0.4
+	numberWeight = 0.4
+	lengthScale  = 0.5
 	// noiseVariance is that of one run's cost.
 	noiseVariance = 0.3
 	// pessimism is how much worse than the mean so far a configuration unlike any other is expected to be.
 	pessimism = 0.2
+	// suiteWeight is how much of the likeness of two runs is lost when they are on different suites.
+	suiteWeight = 0.3
+	// offsetVariance is that of an error common to one suite's costs, whose scale comes from only a few runs.
+	offsetVariance = 0.3
 )
 
 // A point is a configuration as the kernel sees it.
@@ -67,17 +71,20 @@ func kernel(a, b *point) float64 {
 	return k
 }
 
-// An observation is the mean cost of some runs of one configuration.
+// An observation is the mean cost of some runs of one configuration on one suite.
 type observation struct {
 	point
+	suite int32
 	cost float64
 	runs int
 }
 
 // A process is a Gaussian process (Rasmussen and Williams, Algorithm 2.1) that predicts a configuration's mean cost
-// from the runs of all those like it.
+// over the suites, from the runs of all those like it.
 type process struct {
 	points []point
+	// shared is the part of the kernel that holds between a run on one suite and the mean over them all.
+	shared float64
 	// prior is the cost expected far from any observation.
 	prior float64
 	// factor is the Cholesky factor of the observations' covariance, and weights its solution for their costs.
@@ -85,9 +92,9 @@ type process struct {
 	weights mat.VecDense
 }
 
-func fit(observations []observation) *process {
+func fit(observations []observation, suites int) *process {
 	n := len(observations)
-	p := &process{}
+	p := &process{shared: 1 - suiteWeight + suiteWeight/float64(suites)}
 	costs := make([]float64, n)
 	for i, o := range observations {
 		p.points = append(p.points, o.point)
@@ -96,7 +103,14 @@ func fit(observations []observation) *process {
 	p.prior = stat.Mean(costs, nil) + pessimism
 	covariance := priorCovariance(p.points)
 	for i, o := range observations {
-		covariance.SetSym(i, i, 1+noiseVariance/float64(o.runs))
+		for j := i; j < n && suites > 1; j++ {
+			if o.suite == observations[j].suite {
+				covariance.SetSym(i, j, covariance.At(i, j)+offsetVariance)
+			} else {
+				covariance.SetSym(i, j, covariance.At(i, j)*(1-suiteWeight))
+			}
+		}
+		covariance.SetSym(i, i, covariance.At(i, i)+noiseVariance/float64(o.runs))
 		costs[i] -= p.prior
 	}
 	// With noise on its diagonal the matrix is positive definite and well conditioned, so neither call fails.
@@ -119,7 +133,7 @@ func priorCovariance(points []point) *mat.SymDense {
 func (p *process) mean(at *point) float64 {
 	sum := p.prior
 	for i := range p.points {
-		sum += kernel(at, &p.points[i]) * p.weights.AtVec(i)
+		sum += p.shared * kernel(at, &p.points[i]) * p.weights.AtVec(i)
 	}
 	return sum
 }
@@ -129,11 +143,12 @@ func (p *process) covariance(points []point) *mat.SymDense {
 	explained := mat.NewDense(len(p.points), len(points), nil)
 	for i := range p.points {
 		for j := range points {
-			explained.Set(i, j, kernel(&p.points[i], &points[j]))
+			explained.Set(i, j, p.shared*kernel(&p.points[i], &points[j]))
 		}
 	}
 	blas64.Trsm(blas.Left, blas.Trans, 1, p.factor.RawU().(*mat.TriDense).RawTriangular(), explained.RawMatrix())
 	covariance := priorCovariance(points)
+	covariance.ScaleSym(p.shared, covariance)
 	covariance.SymRankK(covariance, -1, explained.T())
 	return covariance
 }

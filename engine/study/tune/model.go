@@ -8,8 +8,8 @@ import (
 	"frontload/engine/study"
 )
 
-// mostObservations bounds the configurations that the process is fitted to, as its work grows with their cube.
-const mostObservations = 256
+// mostObservations bounds the observations that the process is fitted to, as its work grows with their cube.
+const mostObservations = 320
 
 // A candidate is a configuration, with what is known of it.
 type candidate struct {
@@ -46,7 +46,7 @@ func newModel(results study.Results) *model {
 	for suite := range scores {
 		m.scales[suite] = newCostScale(scores[suite])
 	}
-	m.process = fit(m.observations())
+	m.process = fit(m.observations(len(results.Suites)), len(results.Suites))
 	for _, c := range m.candidates {
 		c.expected = m.mean(&c.point)
 	}
@@ -58,16 +58,20 @@ func sortByExpected(candidates []*candidate) {
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.expected, b.expected) })
 }
 
-// observations returns one for each candidate. If there are too many, it keeps those with the most runs,
-// and an even spread of the others from first to last.
-func (m *model) observations() []observation {
+// observations returns one for each candidate on each suite where it has run. If there are too many, it keeps
+// those with the most runs, and an even spread of the others from first to last.
+func (m *model) observations(suites int) []observation {
 	var all []observation
 	for _, c := range m.candidates {
-		o := observation{point: c.point, runs: len(c.runs)}
-		for _, run := range c.runs {
-			o.cost += m.scales[run.Suite].cost(run.Score) / float64(o.runs)
+		for suite, scores := range c.scores(suites) {
+			o := observation{point: c.point, suite: int32(suite), runs: len(scores)}
+			for _, score := range scores {
+				o.cost += m.scales[o.suite].cost(score) / float64(o.runs)
+			}
+			if o.runs > 0 {
+				all = append(all, o)
+			}
 		}
-		all = append(all, o)
 	}
 	if len(all) <= mostObservations {
 		return all

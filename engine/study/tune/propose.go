@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -15,7 +16,7 @@ const (
 	leaders    = 12  // candidates that have been run, and are still in the race
 	neighbours = 100 // new configurations tried on the model in each pass
 	passes     = 3
-	newcomers  = 90 // the best of those by the model
+	newcomers  = 64 // the best of those by the model
 	strangers  = 20 // new configurations drawn from the whole space
 )
 
@@ -78,8 +79,10 @@ func (p proposer) propose(m *model, n int, progress float64) ([]engine.Settings,
 		expected = append(expected, c.expected)
 	}
 	drawErrors := m.sampler(points)
-	// More and more of each round goes to the leaders, so that the winner is one that has been run often.
-	reruns := int(float64(n) * min(1, progress*progress*progress*1.4))
+	// The last rounds go to the leaders, so that the winner is one that has been run often.
+	reruns := int(float64(n) * 1.4 * math.Pow(progress, 6))
+	// The model is surer of itself than a rough surface warrants, so the early rounds exaggerate its doubt.
+	boldness := 1.5 - progress
 	picks := make([]int, n)
 	for i := range picks {
 		guess := slices.Clone(expected)
@@ -87,7 +90,7 @@ func (p proposer) propose(m *model, n int, progress float64) ([]engine.Settings,
 			floats.AddScaled(guess, 1, drawErrors(p.rng))
 			guess = guess[:len(racing)]
 		} else {
-			floats.AddScaled(guess, 1-progress/2, drawErrors(p.rng))
+			floats.AddScaled(guess, boldness, drawErrors(p.rng))
 		}
 		picks[i] = floats.MinIdx(guess)
 	}
@@ -110,8 +113,8 @@ func (p proposer) racing(m *model) (racing []*candidate) {
 	return racing
 }
 
-// newCandidates returns configurations that have not been run: some from anywhere, and the best that the model
-// finds by stepping from the leaders, and then from the best of those steps.
+// newCandidates returns configurations that have not been run: some from anywhere, some that differ from a leader in
+// one setting, and the best that the model finds by stepping from the leaders and then from the best of those steps.
 func (p proposer) newCandidates(m *model, racing []*candidate) ([]*candidate, error) {
 	seen := map[string]bool{}
 	for _, c := range m.candidates {
@@ -127,26 +130,34 @@ func (p proposer) newCandidates(m *model, racing []*candidate) ([]*candidate, er
 		c.expected = m.mean(&c.point)
 		return append(list, c)
 	}
-	var far, near []*candidate
+	var pool []*candidate
 	for range strangers {
 		config, err := p.drawValid()
 		if err != nil {
 			return nil, err
 		}
-		far = consider(far, config)
+		pool = consider(pool, config)
 	}
+	if len(racing) == 0 {
+		return pool, nil
+	}
+	// Small steps alone would never find out that a far end of a range is better.
+	for _, config := range p.space.variations(racing[p.rng.IntN(min(3, len(racing)))].config) {
+		pool = consider(pool, config)
+	}
+	var near []*candidate
 	for range passes {
 		parents := slices.Concat(racing, near[:min(len(near), leaders)])
-		for i := 0; i < neighbours && len(parents) > 0; i++ {
+		for i := range neighbours {
 			near = consider(near, p.space.near(parents[i%len(parents)].config, p.rng))
 		}
 		sortByExpected(near)
 	}
 	// The very best are much alike, so taking every second keeps the pool varied.
-	for i := 0; i < len(near) && len(far) < strangers+newcomers; i += 2 {
-		far = append(far, near[i])
+	for i := 0; i < min(len(near), 2*newcomers); i += 2 {
+		pool = append(pool, near[i])
 	}
-	return far, nil
+	return pool, nil
 }
 
 // scores returns the candidate's scores on each of some suites.

@@ -11,6 +11,9 @@ import (
 	"frontload/engine/study"
 )
 
+// randomRounds is how many rounds are drawn at random. It is at least two, since no result is known before those.
+const randomRounds = 3
+
 // A trial is a run with its configuration, which has no number until the run is recorded.
 type trial struct {
 	study.Run
@@ -86,7 +89,7 @@ func await(ctx context.Context, event <-chan struct{}) error {
 func (t *Tuner) chooseRounds(ctx context.Context, s state, rounds []round) (err error) {
 	for i := len(s.results.Runs) / t.roundSize; i < len(rounds); i++ {
 		p := t.proposer(s, i)
-		if i < 2 {
+		if i < randomRounds {
 			rounds[i].configs, err = p.explore(t.roundSize)
 		} else {
 			if await(ctx, rounds[i-2].ended) != nil {

@@ -101,15 +101,34 @@ func (s Space) draw(rng *rand.Rand) engine.Settings {
 	return config
 }
 
+// own lists the domains of those settings of a configuration's algorithm that vary.
+func (s Space) own(config engine.Settings) (domains []Domain) {
+	for _, setting := range study.SettingsOf(catalog.Method(config)) {
+		if d, ok := s[setting]; ok && d.Varies() {
+			domains = append(domains, d)
+		}
+	}
+	return domains
+}
+
 // near returns a configuration of the same algorithm, in which about two settings have moved.
 func (s Space) near(config engine.Settings, rng *rand.Rand) engine.Settings {
-	varied := slices.DeleteFunc(study.SettingsOf(catalog.Method(config)), func(setting *engine.Setting) bool {
-		return !s.Domain(setting).Varies()
-	})
+	const mostMoves = 3
+	domains := s.own(config)
 	moved := maps.Clone(config)
-	for i := 0; i < 1+rng.IntN(4) && len(varied) > 0; i++ {
-		setting := varied[rng.IntN(len(varied))]
-		moved[setting.Name] = s.Domain(setting).near(config.Text(setting), rng)
+	for range min(1+rng.IntN(mostMoves), len(domains)) {
+		d := domains[rng.IntN(len(domains))]
+		moved[d.Setting.Name] = d.near(config.Text(d.Setting), rng)
 	}
 	return moved
+}
+
+// variations returns the configurations in which one setting has moved to each of its landmarks.
+func (s Space) variations(config engine.Settings) (varied []engine.Settings) {
+	for _, d := range s.own(config) {
+		for _, value := range d.landmarks() {
+			varied = append(varied, config.With(d.Setting, value))
+		}
+	}
+	return varied
 }

@@ -1,6 +1,6 @@
 // Package tune searches for the settings with which an algorithm does best, in as few runs as it can.
 //
-// It works in rounds. The first two are drawn at random. After that a Gaussian process, fitted to the runs so far,
+// It works in rounds. The first three are drawn at random. After that a Gaussian process, fitted to the runs so far,
 // predicts every configuration's mean score, and Thompson sampling shares each round between the leaders and new
 // configurations near them. At the end the leader is checked against the defaults on fresh seeds.
 //

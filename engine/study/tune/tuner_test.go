@@ -109,7 +109,7 @@ func TestProposalsCloseInOnTheBestOfANoisySurface(t *testing.T) {
 	for round := range 15 {
 		p := tuner.proposer(tuner.state, round)
 		configs := must(p.explore(10))
-		if round >= 2 {
+		if round >= randomRounds {
 			configs = must(p.propose(newModel(results), 10, float64(round)/20))
 		}
 		for _, config := range configs {

@@ -25,7 +25,7 @@ func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
 	table := v.table()
 	status := func(width int) string { return v.job.Status(s, width) }
 	overview := func(r view.Rect) []view.Pane {
-		const headingAndVerdict = 4
+		const headingAndVerdict = 5
 		return c.around(table, len(v.setup.racing())+headingAndVerdict, r)
 	}
 	return v.pages.Panes(r, status, overview,
@@ -39,12 +39,12 @@ func (c charts) around(list view.Pane, rows int, r view.Rect) []view.Pane {
 		left, right := above.SplitX(r.W * 11 / 20)
 		return []view.Pane{job.At(foot, list), job.At(left, c.curves), job.At(right, c.beans)}
 	}
-	top, middle := above.SplitY(above.H * 3 / 5)
-	topLeft, topRight := top.SplitX(r.W * 11 / 20)
-	middleLeft, middleRight := middle.SplitX(topLeft.W)
+	const listWidth = 118
+	left, right := above.SplitX(min(listWidth, r.W*2/3))
+	curves, reach := left.SplitY(left.H * 3 / 5)
+	table, cost := foot.SplitX(left.W)
 	return []view.Pane{
-		job.At(foot, list), job.At(topLeft, c.curves), job.At(topRight, c.beans),
-		job.At(middleLeft, c.reach), job.At(middleRight, c.cost),
+		job.At(table, list), job.At(curves, c.curves), job.At(right, c.beans), job.At(reach, c.reach), job.At(cost, c.cost),
 	}
 }
 
@@ -64,10 +64,10 @@ func (v *View) charts() charts {
 	}
 	race := v.race()
 	c.curves.Title = "Mean best " + race.Unit() + " by evaluations"
-	c.curves.About = "The best score so far, averaged over the seeds. A dotted line is a result that needs no seed."
-	c.beans.About = "Each shape is wide where many runs ended. The dashed line is the mean of them all."
-	c.reach.About = "The sooner and higher a line rises, the more surely that entry reaches the target."
-	c.cost.About = "Each entry is drawn as its place. Nothing is both better and quicker than those on the front."
+	c.curves.About = "The best score so far, averaged over seeds. A level line needs no seed."
+	c.beans.About = "Each shape is wide where many runs ended. The dashed line is the overall mean."
+	c.reach.About = "The sooner and higher a line rises, the more surely it reaches the target."
+	c.cost.About = "Numbers are places. Nothing is both better and quicker than the front."
 	c.curves.Note = "log scales"
 	c.curves.Draw = func(a view.Area) []string { return race.Curves().Render(a.W, a.H) }
 	c.beans.Title = race.Unit() + " of each run"
@@ -86,7 +86,7 @@ func (v *View) table() view.Pane {
 	pane := view.Pane{Name: "table", Title: "Standings", Draw: job.Note("No run has ended yet.")}
 	if v.hasResults() {
 		pane.Note = v.job.Latest.CeilingText()
-		pane.About = "≈ means no detectable difference from the leader. ↑/↓ highlights an entry in every chart."
+		pane.About = "≈: no detectable difference from the leader. ↑/↓ highlights an entry."
 		pane.Draw = v.drawTable
 	}
 	return pane

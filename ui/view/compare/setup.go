@@ -108,7 +108,7 @@ const footerHeight = 3
 func (s *setup) pane(state view.State) view.Pane {
 	return view.Pane{
 		Name: "setup", Title: "Who races",
-		About:  "Races algorithms on this suite, with equal budgets, to see which differences are more than luck.",
+		About:  "Races algorithms on equal budgets, to see which differences are real.",
 		Resize: func(_, height int) { s.list.Resize(len(s.entries), height-footerHeight) },
 		Draw: func(a view.Area) []string {
 			click := func(int, tea.MouseButton) view.Command { return s.tick() }

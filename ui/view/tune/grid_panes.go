@@ -22,7 +22,7 @@ func (m *gridMode) Panes(s view.State, r view.Rect) []view.Pane {
 		return m.setup.above(r, m.setup.pane("Grid study: values to try", about, m.summary()), p.tree, p.beans)
 	}
 	overview := func(r view.Rect) []view.Pane {
-		top, bottom := r.SplitY(max(15, r.H*2/5))
+		top, bottom := r.SplitY(15)
 		topLeft, topRight := top.SplitX(r.W - max(72, r.W*2/5))
 		panes := []view.Pane{job.At(topLeft, p.tree), job.At(topRight, p.means)}
 		if !job.Spacious(r) {
@@ -31,7 +31,7 @@ func (m *gridMode) Panes(s view.State, r view.Rect) []view.Pane {
 		}
 		left, right := bottom.SplitX(topLeft.W)
 		beans, cost := left.SplitX(left.W / 2)
-		heat, check := right.SplitY(right.H / 2)
+		heat, check := right.SplitY(right.H * 11 / 20)
 		return append(panes, job.At(beans, p.beans), job.At(cost, p.cost), job.At(heat, p.heat), job.At(check, p.check))
 	}
 	status := func(width int) string { return m.job.Status(s, width) }
@@ -66,12 +66,12 @@ func (m *gridMode) panes() gridPanes {
 	if d == nil || !m.hasResults() {
 		return p
 	}
-	p.tree.About = "Each split is by the setting that explains most. Luck could explain those marked with ?."
-	p.means.About = "Each setting's share of the variance in the scores. A p below 0.01 is more than luck."
-	p.beans.About = "Each shape is wide where many runs ended. Blue values are detectably worse than the best."
+	p.tree.About = "Each split is by the setting that explains most. Those with ? may be luck."
+	p.means.About = "Each setting's share of the variance. A p below 0.01 is more than luck."
+	p.beans.About = "Each shape is wide where many runs ended. Dim ones are detectably worse."
 	p.generations.About = "How many generations the runs took."
-	p.heat.About = "The mean score at each pair of values. ↑/↓ and ←/→ choose the two settings."
-	p.cost.About = "Each dot is a combination. Nothing is both better and quicker than those on the front."
+	p.heat.About = "The mean score at each pair of values. The arrows choose the settings."
+	p.cost.About = "Each dot is a combination. Nothing is both better and quicker than the front."
 	p.tree.Note = "mean " + d.Unit + ", runs"
 	p.tree.Draw = d.drawTree
 	p.means.Title = "What matters, and means" + d.By

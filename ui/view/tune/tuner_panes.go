@@ -19,7 +19,7 @@ func (m *tunerMode) Panes(s view.State, r view.Rect) []view.Pane {
 	if m.editing {
 		summary := fmt.Sprintf("Search these in %s of %s evaluations. %s starts.",
 			theme.Plural(m.setup.size(runsSetting), "run"), theme.Count(m.setup.size(budgetSetting)), theme.Key.Paint("enter"))
-		const about = "Searches the ticked values for the best settings. A number stands for the range up to the next."
+		const about = "Searches the ticked values and ranges for the settings that do best."
 		return m.setup.above(r, m.setup.pane("What to tune", about, summary), p.board, p.history)
 	}
 	settingRows := len(m.domains())
@@ -71,10 +71,10 @@ func (m *tunerMode) panes() tunerPanes {
 	if !m.hasResults() {
 		return p
 	}
-	p.board.About = "A prediction draws on the runs of similar settings too, so it is steadier than a mean."
+	p.board.About = "Predictions also draw on similar settings, so they are steadier than means."
 	p.history.About = "Each dot is a run. They rise as the tuner learns where to look."
-	p.heat.About = "The leader's predicted score if two of its settings were changed. The cursor and p choose them."
-	p.cost.About = "Each dot is a candidate. Nothing is both better and quicker than those on the front."
+	p.heat.About = "The leader's score if two of its settings changed. ↑/↓ and p choose them."
+	p.cost.About = "Each dot is a candidate. Nothing is both better and quicker than the front."
 	p.board.Note = theme.Plural(len(t.Leaderboard), "candidate")
 	p.board.Draw = m.drawBoard
 	p.history.Title = t.Unit + " of each run"
