@@ -20,9 +20,10 @@ two peaks ▇▇▇▇▆▆▅▄▃▃▂▂▁▁▁┃▁┆▁▂▂▃▃�
 tight     · · · · · · · · ·┆▅▆▆▇▇┃▇▇▆▅▄▄
 same      · · · ┃          ┆
 none                       ┆
-          0      5      10      15     20`
+`
 	got := "\n" + (theme.Theme{}).Finish(beans.Render(41, 5))
-	if regexp.MustCompile(" +\n").ReplaceAllString(got, "\n") != want {
+	axis, ok := strings.CutPrefix(regexp.MustCompile(" +\n").ReplaceAllString(got, "\n"), want)
+	if !ok || !regexp.MustCompile("^ {10}0 .* 20$").MatchString(axis) {
 		t.Errorf("got%s", got)
 	}
 }

@@ -94,7 +94,7 @@ func (f *tuneFlags) tuner(cmd *cobra.Command, args []string) (*tune.Tuner, error
 	case f.output != "":
 		return tuner, fileFailure(tuner.Keep(f.output))
 	}
-	tuner.KeepInCache()
+	tuner.KeepInCache("tune")
 	return tuner, nil
 }
 

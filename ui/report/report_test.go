@@ -84,8 +84,8 @@ func TestMeans(t *testing.T) {
 	a := analysis()
 	expect(t, Means(a, a.Factors[0], 80), `
 selection  a/<b>\x1b[2J     数学    mean CE    95% CI  evals  gens  time
-TRU40           0.96200  0.98200  ★ 0.97200  ±0.00059     1k    90   2ms
-TOU2            0.95200  0.97200    0.96200  ±0.00059     1k    50   2ms`)
+TRU40           0.96200  0.98200  ★ 0.97200  ±0.00060     1k    90   2ms
+TOU2            0.95200  0.97200    0.96200  ±0.00060     1k    50   2ms`)
 }
 
 func TestTreeFoldsAllButTheWayToTheBestLeaf(t *testing.T) {

@@ -13,9 +13,10 @@ import (
 
 // A Bin is one value of a setting or, where its ends differ, every number from Low to High.
 type Bin struct {
-	Low, High string
+	Low  string `json:"low"`
+	High string `json:"high"`
 	// Banned keeps the tuner away from it.
-	Banned bool
+	Banned bool `json:"banned,omitempty"`
 }
 
 // String spells the bin as ParseDomain reads it.

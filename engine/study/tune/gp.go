@@ -75,8 +75,8 @@ func kernel(a, b *point) float64 {
 type observation struct {
 	point
 	suite int32
-	cost float64
-	runs int
+	cost  float64
+	runs  int
 }
 
 // A process is a Gaussian process (Rasmussen and Williams, Algorithm 2.1) that predicts a configuration's mean cost

@@ -1,16 +1,11 @@
 package tune
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"frontload/engine"
 	"frontload/engine/study"
-	"frontload/model/format"
 )
 
 // Keep makes the tuner add each run to the results table at path, and go on from the runs that it has.
@@ -45,34 +40,6 @@ func (t *Tuner) keep(path string, accept func(engine.Settings) error) error {
 	return nil
 }
 
-// KeepInCache is like Keep, with a file in the user's cache that Close removes once the tuning has ended.
-// So the same tuning goes on after a kill. Without a usable cache it starts anew and keeps nothing.
-func (t *Tuner) KeepInCache() {
-	cache, err := format.CacheDir()
-	folder := filepath.Join(cache, "tunings")
-	if err != nil || os.MkdirAll(folder, 0o700) != nil {
-		return
-	}
-	t.cached = filepath.Join(folder, t.identity()+".csv")
-	acceptAll := func(engine.Settings) error { return nil } // a person may have steered it out of the first space
-	if t.keep(t.cached, acceptAll) != nil && os.Remove(t.cached) == nil {
-		_ = t.keep(t.cached, acceptAll) // as above, a tuning can do without
-	}
-}
-
-// identity is the same for tunings that do the same runs.
-func (t *Tuner) identity() string {
-	hash := sha256.New()
-	fmt.Fprintln(hash, t.seed, t.state.runs)
-	for _, s := range t.subjects {
-		fmt.Fprintln(hash, s.Name, s.Metric, s.Fingerprint())
-	}
-	for _, s := range t.state.space.Settings() {
-		fmt.Fprintln(hash, s.Name, t.state.space.Domain(s))
-	}
-	return fmt.Sprintf("%.12x", hash.Sum(nil))
-}
-
 // Close closes the file of Keep or KeepInCache. Call it when Run is not under way.
 func (t *Tuner) Close() error {
 	if t.journal == nil {
@@ -81,8 +48,8 @@ func (t *Tuner) Close() error {
 	err := t.journal.Close()
 	t.journal = nil
 	progress := t.Progress()
-	if t.cached != "" && (progress.Done == progress.Total || progress.Done == 0) {
-		_ = os.Remove(t.cached) // the same tuning in another process may have been first
+	if progress.Done == progress.Total || progress.Done == 0 {
+		t.dropCache()
 	}
 	return err
 }

@@ -45,7 +45,7 @@ type Tuner struct {
 	checkRuns int
 	meter     study.Meter
 	journal   *study.Journal
-	// cached is the path of the journal, if it is in the cache.
+	// cached is the path of its files in the cache, less their suffixes, if it has any.
 	cached string
 
 	mutex   sync.Mutex
@@ -150,6 +150,7 @@ func (t *Tuner) Run(ctx context.Context) error {
 		t.steered = false
 		t.mutex.Unlock()
 
+		t.saveSteering()
 		err := t.search(attempt)
 		if err == nil && attempt.Err() == nil {
 			err = t.checkWinner(attempt)
@@ -197,7 +198,7 @@ func (t *Tuner) steer(change func(*state)) {
 }
 
 // SetDomain changes the values that a setting may take from now on. Runs with other values still inform the model,
-// but their configurations cannot win.
+// but their configurations cannot win. A tuning that is at or near its end gets two more rounds to try the change.
 func (t *Tuner) SetDomain(d Domain) error {
 	if isStopRule(d.Setting) {
 		return errors.New("the runs so far would not compare with runs under another stop rule")
@@ -207,7 +208,10 @@ func (t *Tuner) SetDomain(d Domain) error {
 	if _, err := t.proposer(changed, 0).drawValid(); err != nil {
 		return err
 	}
-	t.steer(func(s *state) { s.space = changed.space })
+	t.steer(func(s *state) {
+		s.space = changed.space
+		s.runs = max(s.runs, len(s.results.Runs)+2*t.roundSize)
+	})
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/engine/study"
+	"frontload/model/format"
 	"frontload/model/modeltest"
 )
 
@@ -186,19 +187,27 @@ func TestTheCacheKeepsATuningUntilItEnds(t *testing.T) {
 		t.Setenv(name, cache)
 	}
 	first := newTuner(1, 60, 1)
-	first.KeepInCache()
+	first.KeepInCache("test")
+	banned, _ := Usual(genetic.Crossover).Toggled(3)
+	if err := first.SetDomain(banned); err != nil {
+		t.Fatal(err)
+	}
 	runUntil(t, first, 10)
 	second := newTuner(1, 60, 1) // the first is never closed, as if it had been killed
-	second.KeepInCache()
+	second.KeepInCache("test")
 	if had := second.Progress().Done; had != len(first.Snapshot().Results.Runs) || had < 10 {
 		t.Errorf("it goes on from %d runs", had)
 	}
+	if got := second.Space().Domain(genetic.Crossover); got.String() != banned.String() {
+		t.Errorf("it goes on with the crossovers %s", got)
+	}
 	got := transcript(t, second, finish(t.Context(), t, second))
-	if want := transcript(t, first, finish(t.Context(), t, first)); got != want {
+	want := transcript(t, first, finish(t.Context(), t, first))
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if _, err := os.Stat(second.cached); !os.IsNotExist(err) {
-		t.Errorf("its file is still there (%v)", err)
+	if left, _ := os.ReadDir(filepath.Join(must(format.CacheDir()), "tunings")); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
 	}
 }
 
@@ -225,7 +234,7 @@ func TestSteering(t *testing.T) {
 			t.Errorf("%v may win", standing.Config)
 		}
 	}
-	if added < addedRuns || len(s.Results.Runs) != 56 || !sameConfig(s.Outcome.Winner.Config, s.Leaderboard[0].Config) {
+	if added < addedRuns || len(s.Results.Runs) != 58 || !sameConfig(s.Outcome.Winner.Config, s.Leaderboard[0].Config) {
 		t.Errorf("%d of %d runs are the added candidate's; the check is %+v", added, len(s.Results.Runs), s.Outcome)
 	}
 	if tuner.SetDomain(Listed(genetic.Elites, "9999")) == nil || tuner.SetDomain(Listed(engine.Evaluations, "5")) == nil {

@@ -44,11 +44,11 @@ func TestAPersonSteersATuningAndUsesItsWinner(t *testing.T) {
 	p.Sees("100 runs done", "The leader beats the defaults on fresh seeds")
 
 	p.Types("down", "right", "right", "right", "X") // crossover OX2
-	p.Sees("✗")
+	p.Sees("108 runs done")
 	p.Types("I", "ga:population=33", "enter")
-	p.Sees("106 runs done", "yours")
+	p.Sees("114 runs done", "yours")
 	p.Types("enter")
-	p.Sees("146 runs done")
+	p.Sees("154 runs done")
 	results := savedRuns(t, p)
 	for _, run := range results.Runs[40:] {
 		if config := results.Configs[run.Config]; config["crossover"] != "OX2" {

@@ -209,7 +209,7 @@ func (m *tunerMode) start(s view.State) view.Command {
 		if err != nil {
 			return job.Task[tuning]{}, err
 		}
-		tuner.KeepInCache()
+		tuner.KeepInCache("explorer")
 		return tuningTask(tuner), nil
 	})
 }
