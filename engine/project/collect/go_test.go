@@ -71,6 +71,7 @@ func TestTroubledGoModule(t *testing.T) {
 		"TestSkipsAlone":    needsOpen,
 		"TestSpoiled":       {model.Failed, "failed after bad/tests.TestPolluter, and passes alone"},
 		"TestLeavesAFile":   {model.FailsRepeated, "passed once, and failed when it was run again"},
+		"TestMakes":         {model.FailsRepeated, "passed once, and failed when it was run again"},
 		"TestOnlyUncovered": {note: "failed while it was measured, and passed without coverage"},
 		"TestFatal":         {model.Failed, "failed"},
 		"TestPanic":         {model.Failed, "crashed"},
@@ -81,6 +82,9 @@ func TestTroubledGoModule(t *testing.T) {
 		"TestOptedOut":      {traits: model.Skipped},
 	}
 	f.hasVerdicts(want)
+	if exists(f.dir, "tests/made") {
+		t.Error("collect left a file that go test clears away")
+	}
 	const state = "tests/state.go"
 	if !f.covers("TestFatal", state, 8) || !f.covers("TestNeedsOpen", state, 8) || f.covers("TestNeedsOpen", state, 5) {
 		t.Error("a failing or dependent test has the wrong coverage")

@@ -71,6 +71,9 @@ func TestTroubledPytestProject(t *testing.T) {
 	if !f.covers("test_mode[1]", "shop.py", 15) {
 		t.Error("a crash lost the coverage after it")
 	}
+	if exists(f.dir, "left") {
+		t.Error("collect left a file that pytest clears away")
+	}
 	if notes := strings.Join(f.result.Notes, "\n"); !strings.Contains(notes, "test_random_id") {
 		t.Errorf("the notes are %q", notes)
 	}

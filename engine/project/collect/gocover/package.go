@@ -14,7 +14,8 @@ import (
 )
 
 // A packageJob measures one package. Each test has a process to itself, one at a time, since
-// tests of one package may share files and ports. Then they run together, as go test runs them.
+// tests of one package may share files and ports. They go last to first, which shows those that need
+// another's files. Then they run together, as go test runs them.
 type packageJob struct {
 	*module
 	*gotest.Package
@@ -111,7 +112,7 @@ func (j *packageJob) run(ctx context.Context, binary *gotest.Binary) {
 		j.unit.Startup = measure.Round(j.start(ctx, binary, binary.Command(nil)).seconds)
 	}
 
-	for _, t := range j.tests {
+	for _, t := range slices.Backward(j.tests) {
 		if t.need == measure.Nothing {
 			continue
 		}
@@ -204,6 +205,11 @@ func (j *packageJob) judge(ctx context.Context, deadline time.Time) {
 			verdict = measure.Verdict{Note: onlyWithoutCoverage}
 		}
 		j.conclude(ctx, t, verdict, results)
+	}
+	// What a test has left behind is most likely cleared away by a later one.
+	hasLeftFiles := func(t *topLevel) bool { return t.pieces[0].Measured && t.pieces[0].Traits.Has(model.FailsRepeated) }
+	if slices.ContainsFunc(j.tests, hasLeftFiles) {
+		_, _ = j.runTogether(ctx, j.binary, original)
 	}
 }
 

@@ -29,12 +29,12 @@ func DeadlineAfter(began time.Time) time.Time {
 	return time.Now().Add(max(patience, 2*time.Since(began)))
 }
 
-// Outcomes are the two results of a test.
+// Outcomes are the two results of a test. The run out of order comes first, so that the last
+// run leaves the project's files as its own runner would.
 type Outcomes struct {
 	// InOrder is its status in the original order, and OutOfOrder its status alone or in reverse.
 	InOrder, OutOfOrder runner.Status
-	// Reversed says that the tests which follow it ran before it, in the second of the two runs.
-	// Otherwise it ran alone, in the first.
+	// Reversed says that the tests which follow it ran before it in its process. Otherwise it ran alone.
 	Reversed bool
 }
 
@@ -55,18 +55,15 @@ func (b *Bisector) Judge(ctx context.Context, id string, o Outcomes) Verdict {
 	return b.judgeDependence(ctx, id, o)
 }
 
-var failsRepeated = Verdict{Traits: model.FailsRepeated, Note: "passed once, and failed when it was run again"}
-
 // judgeFailure explains a test that fails in its original order, and has passed out of it.
 func (b *Bisector) judgeFailure(ctx context.Context, id string, o Outcomes) Verdict {
 	verdict := Verdict{Traits: model.Failed, Note: string(o.InOrder)}
 	earlier, _ := b.around(id)
 	fails := func(before []string) bool { return b.hasTime() && b.try(ctx, before, id).Bad() }
 	switch {
-	case fails(nil):
-		if !o.Reversed {
-			return failsRepeated
-		}
+	// A later test may have cleared away what it leaves behind, so it is tried twice in a row.
+	case slices.ContainsFunc([][]string{nil, nil}, fails):
+		return Verdict{Traits: model.FailsRepeated, Note: "passed once, and failed when it was run again"}
 	case fails(earlier):
 		verdict.Note += " after " + Few(narrow(earlier, fails)) + ", and passes alone"
 	default:
@@ -82,8 +79,8 @@ func (b *Bisector) judgeDependence(ctx context.Context, id string, o Outcomes) V
 	passes := func(before []string) bool { return b.hasTime() && b.try(ctx, before, id) == runner.Passed }
 	var needs, brokenBy []string
 	if !passes(nil) {
-		if o.Reversed && !passes(earlier) && b.hasTime() {
-			return failsRepeated
+		if !passes(earlier) {
+			return verdict
 		}
 		needs = narrow(earlier, passes)
 	}

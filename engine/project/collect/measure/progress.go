@@ -9,8 +9,9 @@ type Stage string
 const (
 	Listing   Stage = "listing the tests"
 	Building  Stage = "building the tests"
+	Reversing Stage = "running in reverse"
 	Measuring Stage = "measuring"
-	Checking  Stage = "checking the order"
+	Checking  Stage = "checking which tests depend on others"
 )
 
 // Progress is how far collect has come.
@@ -37,8 +38,15 @@ func (m *Meter) Begin(stage Stage, total int) {
 // Extend adds tests to the stage.
 func (m *Meter) Extend(tests int) { m.update(func() { m.now.Total += tests }) }
 
-// Advance counts tests as done.
-func (m *Meter) Advance(tests int) { m.update(func() { m.now.Done += tests }) }
+// Advance counts tests as done. Once all are measured, what remains is to check them.
+func (m *Meter) Advance(tests int) {
+	m.update(func() {
+		m.now.Done += tests
+		if m.now.Stage == Measuring && m.now.Done == m.now.Total {
+			m.now = Progress{Stage: Checking}
+		}
+	})
+}
 
 func (m *Meter) update(change func()) {
 	m.mutex.Lock()

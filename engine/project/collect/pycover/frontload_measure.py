@@ -51,7 +51,7 @@ class Recorder:
     def __init__(self, root: str, child_log: str) -> None:
         self.stack = [Usage()]
         self.since = perf_counter()
-        self.tracer = None
+        self.tracer: frontload_trace.Tracer | None = None
         if not child_log:
             return
         self.children = open(child_log, "rb")  # noqa: SIM115 - it is read until the process ends
@@ -61,6 +61,11 @@ class Recorder:
         if hasattr(os, "register_at_fork"):
             to_log = frontload_trace.log_writer(child_log)
             os.register_at_fork(after_in_child=lambda: setattr(tracer, "report", to_log))
+
+    def stop_tracing(self) -> None:
+        if self.tracer:
+            self.tracer.stop()
+            self.tracer = None
 
     def add(self, name: str, line: int) -> None:
         self.stack[-1].lines[name].append(line)
@@ -217,15 +222,19 @@ class Plugin:
         by_id: dict[str, list[pytest.Item]] = {}
         for item in session.items:
             by_id.setdefault(item.nodeid, []).append(item)
-        if self.job["ids"] is None:
+        ids = [name for name in self.job["ids"] or () if name in by_id]
+        is_reversed = False
+        if self.job["lists"]:
             self.list_tests(by_id)
-            known = set(self.job["known"] or ())
-            ids = [name for name in by_id if name not in known]
-        else:
-            ids = [name for name in self.job["ids"] if name in by_id]
+            known, wanted = set(self.job["known"] or ()), set(ids)
+            new = [name for name in by_id if name not in known]
+            is_reversed = bool(new)
+            ids = new[::-1] or [name for name in by_id if name in wanted]
+        if is_reversed:
+            self.recorder.stop_tracing()
         if self.recorder.tracer and len(ids) < len(by_id):
             self.count_users(session.items)
-        self.emit("ready", ids=ids)
+        self.emit("ready", ids=ids, is_reversed=is_reversed)
         for name, following in zip(ids, [*ids[1:], None]):
             self.run(by_id[name], by_id[following][0] if following else None)
         # Failures and collection errors have been told of, so a bad exit status now means something else.

@@ -51,6 +51,14 @@ class Tracer:
         monitoring.register_callback(self.tool, monitoring.events.LINE, self.on_line)
         monitoring.set_events(self.tool, monitoring.events.PY_START)
 
+    def stop(self) -> None:
+        """Cost as little time as may be. Python cannot remove an audit hook."""
+        self.child_setting = ""
+        os.environ.pop(CHILD_VARIABLE, None)
+        if not self.monitoring:
+            threading.settrace(None)
+            sys.settrace(None)
+
     def reset(self) -> None:
         """Have every use reported again."""
         self.seen = set()

@@ -1,13 +1,12 @@
 // Package pycover measures the tests of a pytest project, with a plugin of its own.
 //
-// The tests run twice, each time in one session: traced in their original order, and then plainly
-// in reverse. That shows those which depend on their place, and gives times without first-use costs.
+// New tests run twice, each time in one session: plainly in reverse, and then traced in their original
+// order. That shows those which depend on their place, and gives times without first-use costs.
 package pycover
 
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -35,6 +34,8 @@ type measurement struct {
 	startup float64
 	// testFiles are not code to cover: every test is alone in covering itself.
 	testFiles map[string]bool
+	// fixtures holds those of the process that is running, by number.
+	fixtures map[int]*fixture
 	// numbers caches the numbers of the requirements, by file and line. Zero is none, so each is one too high.
 	numbers map[string][]int32
 }
@@ -42,8 +43,10 @@ type measurement struct {
 type listedTest struct {
 	*measure.Test
 	unit string
-	// first is its status in the traced run, and fixtures are the shared ones that it used there.
-	first    runner.Status
+	// reversed is its result in the reversed run, if it was in that.
+	reversed *event
+	// status is that of the traced run, and fixtures are the shared ones that it used there.
+	status   runner.Status
 	fixtures []*fixture
 	// ownSeconds leaves out shared fixtures.
 	ownSeconds float64
@@ -77,7 +80,7 @@ func Measure(ctx context.Context, request *measure.Request) (*measure.Findings, 
 		return nil, err
 	}
 	began := time.Now()
-	err = m.trace(ctx, childLog)
+	err = m.listAndTrace(ctx, childLog)
 	if err != nil {
 		m.findings.Problems = append(m.findings.Problems, measure.Problem{Name: "pytest", Path: ".", Output: err.Error()})
 		return &m.findings, ctx.Err()
@@ -87,72 +90,95 @@ func Measure(ctx context.Context, request *measure.Request) (*measure.Findings, 
 	return &m.findings, ctx.Err()
 }
 
-// trace lists the tests, and measures the coverage of those that need it.
-func (m *measurement) trace(ctx context.Context, childLog string) error {
-	j := job{ChildLog: childLog, targets: m.Targets}
+// listAndTrace lists the tests, and measures those that need it. Unless some are
+// new or edited, and so must run in reverse first, one process does both.
+func (m *measurement) listAndTrace(ctx context.Context, childLog string) error {
 	known := map[string]*measure.Test{}
+	j := job{Lists: true, ChildLog: childLog, targets: m.Targets}
 	for _, unit := range m.Known {
 		for _, test := range unit.Tests {
 			known[test.ID] = test
+			if test.Need != measure.Everything {
+				j.Known = append(j.Known, test.ID)
+			}
+			if test.Need != measure.Nothing {
+				j.IDs = append(append(j.IDs, test.ID), test.Needs...)
+			}
 		}
 	}
-	j.Known = unneeded(known)
-
-	began, isMeasuring := time.Now(), false
-	var fixtures map[int]*fixture
-	fixtureNumbered := func(number int) *fixture {
-		if fixtures[number] == nil {
-			fixtures[number] = &fixture{}
-		}
-		return fixtures[number]
-	}
-	return m.run(ctx, j, func(e *event) {
-		switch e.Kind {
-		case "started":
-			fixtures = map[int]*fixture{} // each process has numbers of its own
-			if !isMeasuring {
-				m.startup = time.Since(began).Seconds()
-			}
-		case "ready":
-			if !isMeasuring && len(e.IDs) > 0 {
-				m.Progress.Begin(measure.Measuring, len(e.IDs))
-			}
-			isMeasuring = true
-		case "fixture":
-			f := fixtureNumbered(e.Number)
-			f.covers, f.opens, f.seconds, f.total = m.numberLines(e.Covers), e.Opens, e.Seconds, e.Users
-		case "test":
-			test := m.byID[e.ID]
-			test.first, test.ownSeconds = e.Status, e.Seconds
+	began, isListed, isReversed := time.Now(), false, false
+	err := m.run(ctx, j, func(e *event) {
+		switch {
+		case e.Kind == "ready" && !isListed:
+			isListed, isReversed = true, e.IsReversed
+			m.begin(isReversed, len(e.IDs))
+		case e.Kind == "started" && !isListed:
+			m.startup, m.fixtures = time.Since(began).Seconds(), map[int]*fixture{}
+		case !isListed:
+			m.noteListing(e, known)
+		case !isReversed:
+			m.noteTraced(e)
+		case e.Kind == "test":
+			m.byID[e.ID].reversed = e
 			m.Progress.Advance(1)
-			if test.Need < measure.Coverage && (test.Need == measure.Nothing || test.Expects(e.Status)) {
-				return // it ran for another's sake, or fails as it did
-			}
-			test.Covers, test.Opens, test.Measured = m.numberLines(e.Covers), e.Opens, true
-			for _, number := range e.Fixtures {
-				fixtureNumbered(number).users++
-				test.fixtures = append(test.fixtures, fixtures[number])
-			}
-		default:
-			if !isMeasuring {
-				m.noteListing(e, known)
-			}
 		}
 	})
-}
+	if err != nil || !isReversed {
+		return err
+	}
 
-// unneeded returns the known tests that need not run, neither for their own sake nor for another's.
-func unneeded(known map[string]*measure.Test) (ids []string) {
-	needed := map[string]bool{}
-	for id, test := range known {
-		if test.Need != measure.Nothing {
-			needed[id] = true
-			for _, other := range test.Needs {
-				needed[other] = true
-			}
+	wanted := map[string]bool{}
+	for _, id := range j.IDs {
+		wanted[id] = true
+	}
+	var ids []string
+	for _, test := range m.listed {
+		if test.reversed != nil && test.reversed.Status == runner.Hung { // which is too dear to see twice
+			test.status, test.ownSeconds, test.Covers, test.Measured = runner.Hung, test.reversed.Seconds, nil, true
+		} else if wanted[test.ID] || test.reversed != nil {
+			ids = append(ids, test.ID)
 		}
 	}
-	return slices.DeleteFunc(slices.Collect(maps.Keys(known)), func(id string) bool { return needed[id] })
+	m.begin(false, len(ids))
+	return m.run(ctx, job{IDs: ids, ChildLog: childLog, targets: m.Targets}, m.noteTraced)
+}
+
+func (m *measurement) begin(isReversed bool, tests int) {
+	if isReversed {
+		m.Progress.Begin(measure.Reversing, tests)
+	} else if tests > 0 {
+		m.Progress.Begin(measure.Measuring, tests)
+	}
+}
+
+func (m *measurement) noteTraced(e *event) {
+	switch e.Kind {
+	case "started":
+		m.fixtures = map[int]*fixture{}
+	case "fixture":
+		f := m.fixtureNumbered(e.Number)
+		f.covers, f.opens, f.seconds, f.total = m.numberLines(e.Covers), e.Opens, e.Seconds, e.Users
+	case "test":
+		m.Progress.Advance(1)
+		test := m.byID[e.ID]
+		test.status, test.ownSeconds = e.Status, e.Seconds
+		if test.Need == measure.Nothing || test.Need == measure.Retry && test.Expects(e.Status) {
+			return // it ran for another's sake, or fails as it did
+		}
+		test.Covers, test.Opens, test.Measured = m.numberLines(e.Covers), e.Opens, true
+		for _, number := range e.Fixtures {
+			f := m.fixtureNumbered(number)
+			f.users++
+			test.fixtures = append(test.fixtures, f)
+		}
+	}
+}
+
+func (m *measurement) fixtureNumbered(number int) *fixture {
+	if m.fixtures[number] == nil {
+		m.fixtures[number] = &fixture{}
+	}
+	return m.fixtures[number]
 }
 
 func (m *measurement) noteListing(e *event, known map[string]*measure.Test) {

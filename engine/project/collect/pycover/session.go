@@ -24,8 +24,11 @@ var plugin embed.FS
 
 // A job is what one pytest process is to do.
 type job struct {
-	// IDs are the tests to run, in order. With nil it lists the tests, and runs all that are not Known.
-	IDs   []string `json:"ids"`
+	// IDs are the tests to run, in order.
+	IDs []string `json:"ids"`
+	// Lists asks for a list of the tests. If any are not Known, it runs those, in reverse and untraced.
+	// Otherwise it runs IDs, in their original order.
+	Lists bool     `json:"lists"`
 	Known []string `json:"known"`
 	// ChildLog, if set, asks for coverage. It is the file to which child processes append theirs.
 	ChildLog string `json:"child_log"`
@@ -53,7 +56,8 @@ type event struct {
 	Lines      [2]int32 `json:"lines"`
 	IsFunction bool     `json:"is_function"`
 	// IDs are the tests that the process is "ready" to run.
-	IDs []string `json:"ids"`
+	IDs        []string `json:"ids"`
+	IsReversed bool     `json:"is_reversed"`
 	// Number stands for one set-up of a shared "fixture", and Fixtures lists those that a test used.
 	// Users is how many tests would have shared it in a full run, or zero if this is one.
 	Number   int   `json:"number"`
@@ -119,7 +123,7 @@ func (l *launcher) run(ctx context.Context, j job, each func(*event)) error {
 			death.Status = runner.Hung
 		}
 		each(death)
-		j.IDs = waiting[1:]
+		j.IDs, j.Lists = waiting[1:], false
 		if len(j.IDs) == 0 {
 			return nil
 		}
