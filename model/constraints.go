@@ -127,6 +127,25 @@ func (c *Constraints) findStretches() {
 	}
 }
 
+// Fixing returns the constraints with some more tests fixed where an order has them. The order must obey c.
+func (c *Constraints) Fixing(order, tests Order) *Constraints {
+	fixes := make([]bool, len(order))
+	for _, t := range tests {
+		fixes[t] = true
+	}
+	var rules []rule
+	for position, t := range order {
+		_, fixed := c.Position(t)
+		if fixed || fixes[t] {
+			rules = append(rules, rule{test: t, position: int32(position), kind: pinnedAt})
+		}
+	}
+	for _, pair := range c.pairs {
+		rules = append(rules, rule{test: pair[0], then: pair[1], position: none, kind: pinnedBefore})
+	}
+	return newConstraints(len(order), rules)
+}
+
 // Empty reports whether there are no pins.
 func (c *Constraints) Empty() bool { return c.position == nil }
 

@@ -58,7 +58,11 @@ func TestRepairObeysAndKeepsObedientOrders(t *testing.T) {
 
 func TestClashNamesOnlyThePinsAtFault(t *testing.T) {
 	s := modeltest.New(make([]float64, 5), []int{1}, nil, nil, nil, nil)
-	pins := model.Pins{Last: []string{"t5"}, At: map[int]string{2: "t3"}, Before: [][2]string{{"t1", "t2"}, {"t4", "t5"}, {"t2", "t3"}}}
+	pins := model.Pins{
+		Last:   []string{"t5"},
+		At:     map[int]string{2: "t3"},
+		Before: [][2]string{{"t1", "t2"}, {"t4", "t5"}, {"t2", "t3"}},
+	}
 	want := `these pins clash: "t3" at 2, "t1" before "t2", "t2" before "t3"`
 	if _, _, err := pins.Resolve(s); err == nil || err.Error() != want {
 		t.Errorf("error = %v, want %s", err, want)

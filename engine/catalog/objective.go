@@ -18,23 +18,25 @@ func WithMetric() []*engine.Setting { return append(Settings(), Metric) }
 
 // MetricName returns the metric's name as the papers write it.
 func MetricName(s engine.Settings) string {
-	if metric := s.Text(Metric); metric != "risk" {
-		return strings.ToUpper(metric)
+	if s.Text(Metric) == "risk" {
+		return "Risk"
 	}
-	return "Risk"
+	return strings.ToUpper(s.Text(Metric))
 }
 
 // Check says at once whether the settings' method would refuse them for p.
 func Check(p *model.Problem, s engine.Settings) error {
-	if check := Method(s).Check; check != nil {
-		return check(p, s)
+	check := Method(s).Check
+	if check == nil {
+		return nil
 	}
-	return nil
+	return check(p, s)
 }
 
 // Within is how much worse than the best an alternative order may be.
 var Within = func() *engine.Setting {
-	s := engine.Float("within", "how much more loss than the best an alternative may have, in percent", 2, 0, 1000, 0, 0.1, 0.5, 1, 2, 5, 10, 25)
+	s := engine.Float("within", "how much more loss than the best an alternative may have, in percent",
+		2, 0, 1000, 0, 0.1, 0.5, 1, 2, 5, 10, 25)
 	number := s.Canonical
 	s.Canonical = func(text string) (string, bool) { return number(strings.TrimSuffix(text, "%")) }
 	return s

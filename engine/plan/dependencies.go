@@ -22,9 +22,11 @@ func dependencies(s *model.Suite) (pairs [][2]string) {
 	return pairs
 }
 
-// constrain adds to a person's pins, which hold no patterns and do not clash, as many of the pairs as
+// addDependencies adds to a person's pins, which hold no patterns and do not clash, as many of the pairs as
 // they allow. It returns nil constraints if it could add none, and the pairs that it left out.
-func constrain(s *model.Suite, pins model.Pins, pairs [][2]string) (all *model.Constraints, overridden [][2]string) {
+func addDependencies(
+	s *model.Suite, pins model.Pins, pairs [][2]string,
+) (all *model.Constraints, overridden [][2]string) {
 	// Pairs rarely clash, so all are tried at once, and a set that fails is halved.
 	var add func(pairs [][2]string)
 	add = func(pairs [][2]string) {

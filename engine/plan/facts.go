@@ -22,6 +22,7 @@ type facts struct {
 	changes   func() []age // by requirement
 	reasons   func() []Reason
 	weighting func() model.Weighting
+	groups    func() []int32               // by test
 	usedFiles func() map[int32]ChangedFile // by test
 }
 
@@ -58,6 +59,7 @@ func newFacts(s *model.Suite, evidence Evidence) *facts {
 	f.changes = sync.OnceValue(f.findChanges)
 	f.reasons = sync.OnceValue(f.findReasons)
 	f.weighting = sync.OnceValue(f.weighEvidence)
+	f.groups = sync.OnceValue(f.findGroups)
 	f.usedFiles = sync.OnceValue(f.findUsedFiles)
 	return f
 }

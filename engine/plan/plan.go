@@ -112,7 +112,7 @@ func (p *Plan) With(settings engine.Settings, pins model.Pins) (*Plan, error) {
 		}
 	}
 	if q.objectives == p.objectives && q.Metric() == p.Metric() {
-		q.Problem = p.Problem.Pinned(q.constraints)
+		q.constrain(p.Problem)
 		return &q, nil
 	}
 	if err := q.poseProblem(); err != nil {
@@ -155,7 +155,7 @@ func (p *Plan) resolvePins() error {
 	}
 	p.constraints, p.Overridden = nil, nil
 	if !p.IgnoreDependencies {
-		p.constraints, p.Overridden = constrain(suite, pins, dependencies(suite))
+		p.constraints, p.Overridden = addDependencies(suite, pins, dependencies(suite))
 	}
 	if p.constraints == nil {
 		p.constraints = p.Pinned
@@ -169,8 +169,16 @@ func (p *Plan) poseProblem() error {
 	if err != nil {
 		return err
 	}
-	p.Problem = objective.Pinned(p.constraints)
+	p.constrain(objective)
 	return nil
+}
+
+// constrain sets the plan's problem to an objective under the pins, the dependencies and the groups.
+func (p *Plan) constrain(objective *model.Problem) {
+	p.Problem = objective.Pinned(p.constraints)
+	if p.KeepsGroups() {
+		p.Problem = objective.Pinned(p.placeGroups(p.Problem))
+	}
 }
 
 // objective returns the problem that the metric poses, with no constraints.

@@ -42,9 +42,10 @@ func (p *Plan) Conclude(search *engine.Search) *Result {
 	progress := search.Progress()
 	result := p.Evaluate(search.Order())
 	result.Search = search
-	result.Optimal = progress.Stop == engine.StopOptimal
 	switch {
-	case result.Optimal:
+	case p.KeepsGroups():
+	case progress.Stop == engine.StopOptimal:
+		result.Optimal = true
 		result.Floor, result.Bounded = result.Loss, true
 	case progress.Bounded:
 		result.Floor, result.Bounded = min(progress.Floor, result.Loss), true

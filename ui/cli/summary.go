@@ -129,6 +129,8 @@ func sayBound(cmd *cobra.Command, p *plan.Plan, result *plan.Result) {
 		under = " under the dependencies between tests"
 	}
 	switch {
+	case p.KeepsGroups():
+		say(cmd, "tests that share a slow set-up are kept together, so there is no ceiling")
 	case result.Optimal:
 		say(cmd, "proven optimal%s", under)
 	case result.Bounded:

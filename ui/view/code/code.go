@@ -29,7 +29,8 @@ const (
 type View struct {
 	comparison comparison
 	surveys    view.Memo[comparison, *survey]
-	listings   view.Memo[listingKey, *listing]
+	files      view.Memo[fileKey, *listing]
+	folders    view.Memo[folderKey, *listing]
 	details    view.Memo[subject, *detail]
 
 	outline outline
@@ -43,13 +44,18 @@ type View struct {
 	visits int
 }
 
-type listingKey struct {
-	tree   *tree
-	node   int32
-	visits int
-	// reach is set for a folder, whose listing depends on the order.
-	reach *reach
-}
+// A fileKey and a folderKey hold all that a listing depends on.
+type (
+	fileKey struct {
+		tree   *tree
+		node   int32
+		visits int
+	}
+	folderKey struct {
+		fileKey
+		reach *reach
+	}
+)
 
 // New returns the view.
 func New() *View { return &View{outline: newOutline(), source: sourceCursor{anchor: noAnchor}} }
@@ -87,19 +93,20 @@ func (v *View) catchUp(s view.State) view.Command {
 	}
 	v.outline.follow(latest, s.Plan.Pins.Weights)
 
-	var listingWork view.Command
-	key := listingKey{tree: latest.tree, node: v.outline.selected(), visits: v.visits}
-	if latest.nodes[key.node].folder {
-		key.reach = latest.reach
-		listingWork = v.listings.Want(key, func(context.Context) *listing { return newFolderListing(key.reach, key.node, s.Dir) })
-	} else {
-		listingWork = v.listings.Want(key, func(context.Context) *listing { return newFileListing(key.tree, key.node, s.Dir) })
-		listingWork = atOnceIfSmall(s, listingWork)
-	}
+	listingWork := v.wantListing(s, latest, v.outline.selected())
 	v.source.follow(v.listing(), v.standsOut)
 
 	of := subject{latest, v.selection()}
 	return view.Batch{surveying, listingWork, v.details.Want(of, func(context.Context) *detail { return newDetail(of) })}
+}
+
+func (v *View) wantListing(s view.State, latest *survey, n int32) view.Command {
+	key := fileKey{tree: latest.tree, node: n, visits: v.visits}
+	if latest.nodes[n].folder {
+		list := func(context.Context) *listing { return newFolderListing(latest.reach, n, s.Dir) }
+		return v.folders.Want(folderKey{key, latest.reach}, list)
+	}
+	return atOnceIfSmall(s, v.files.Want(key, func(context.Context) *listing { return newFileListing(key.tree, n, s.Dir) }))
 }
 
 // atOnceIfSmall does a memo's work now if the suite is small enough for that to fit in a frame, so that
@@ -121,7 +128,10 @@ func (v *View) ready() bool { return v.survey() != nil && v.outline.tree == v.su
 
 // listing returns the latest listing of the tree, or nil. For a moment it may be of the node selected before.
 func (v *View) listing() *listing {
-	l := v.listings.Value()
+	l := v.files.Value()
+	if v.outline.tree.nodes[v.outline.selected()].folder {
+		l = v.folders.Value()
+	}
 	if l == nil || l.tree != v.outline.tree {
 		return nil
 	}

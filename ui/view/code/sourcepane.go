@@ -105,7 +105,7 @@ func (v *View) hasChanged(r row) bool {
 
 func (v *View) sourcePane(s view.State, r view.Rect) view.Pane {
 	pane := view.Pane{Name: sourcePane, Rect: r, Title: "Source", Draw: widget.Text("")}
-	pane.Keys = []view.Binding{v.backKey()}
+	pane.Keys = append(v.weightKeys(s), v.backKey())
 	l := v.listing()
 	if l == nil {
 		return pane
