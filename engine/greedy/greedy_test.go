@@ -151,3 +151,24 @@ func BenchmarkTailOfCopies(b *testing.B) {
 		Tail(p, ByRatio(p))
 	}
 }
+
+// BenchmarkRiskUnderBeforePins has half of the tests wait: each for the one before it, or all for the first.
+func BenchmarkRiskUnderBeforePins(b *testing.B) {
+	s := modeltest.Unstructured(6000)
+	p := model.NewRisk(s.Coverage(), s.Costs(), model.Weighting{})
+	for name, earlier := range map[string]func(int) int{
+		"chain": func(t int) int { return t - 1 },
+		"star":  func(int) int { return 0 },
+	} {
+		var pins model.Pins
+		for t := 1; t < len(s.Tests)/2; t++ {
+			pins.Before = append(pins.Before, [2]string{s.Tests[earlier(t)].ID, s.Tests[t].ID})
+		}
+		pinned := modeltest.Repinned(b, p, s, pins)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				ByRatio(pinned)
+			}
+		})
+	}
+}

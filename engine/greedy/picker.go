@@ -21,7 +21,7 @@ type picker struct {
 
 	// These are for risk alone.
 	work, allowance float64 // pairs looked at, and how many may be before picks stop being exact
-	prerequisites   *prerequisites
+	prerequisites   prerequisites
 }
 
 func newPicker(b *Builder, cost []float64) *picker {
@@ -31,7 +31,7 @@ func newPicker(b *Builder, cost []float64) *picker {
 	k.reach = len(k.ranking)
 	if p.Risk {
 		k.allowance = 15e6 + 2*float64(p.Pairs())
-		k.prerequisites = newPrerequisites(b)
+		k.prerequisites = newPrerequisites(b.Placer)
 	}
 	return k
 }
@@ -150,28 +150,35 @@ func (k *picker) goodEnough(c candidate) bool {
 // Under risk, if the test and those that it waits for are the best choice together, it places
 // one of those and reports true. Otherwise a test that matters could wait long for one that does not.
 func (k *picker) advanceTowards(c candidate) bool {
-	if k.prerequisites != nil {
-		if next, gain, cost, ok := k.prerequisites.of(c.test, k.cost); ok {
-			together := newCandidate(c.test, c.gain+gain, k.cost[c.test]+cost)
-			if k.goodEnough(together) {
-				k.demoted.push(c)
-				k.place(next)
-				return true
-			}
-			k.demoted.push(together)
-			k.prerequisites.postpone(c)
-			return false
-		}
+	waitsFor, complete := k.prerequisites.of(c.test)
+	if len(waitsFor) == 0 {
+		k.refused = append(k.refused, c)
+		return false
 	}
-	k.refused = append(k.refused, c)
-	return false
+	next := slices.IndexFunc(waitsFor, k.Allows)
+	if !complete || next < 0 {
+		k.prerequisites.postpone(c, waitsFor[:1])
+		return false
+	}
+	gain, cost := c.gain, k.cost[c.test]
+	for _, t := range waitsFor {
+		gain += k.gain(t)
+		cost += k.cost[t]
+	}
+	together := newCandidate(c.test, gain, cost)
+	if !k.goodEnough(together) {
+		k.demoted.push(together)
+		k.prerequisites.postpone(c, waitsFor)
+		return false
+	}
+	k.demoted.push(c)
+	k.place(waitsFor[next])
+	return true
 }
 
 func (k *picker) place(test int32) {
-	if k.prerequisites != nil {
-		for _, c := range k.prerequisites.postponedBy(test) {
-			k.demoted.push(c)
-		}
+	for _, c := range k.prerequisites.postponed[test] {
+		k.demoted.push(c)
 	}
 	if !k.Place(test) {
 		return
