@@ -5,8 +5,6 @@ package model
 type Coverage struct {
 	// Sizes holds the number of requirements in each class.
 	Sizes []int32
-	// Weights is the former name of Sizes.
-	Weights []int32
 	// Classes holds, for each test, the classes that it covers.
 	Classes [][]int32
 	// Requirements is the number of requirements that some test covers.
@@ -49,7 +47,6 @@ func NewCoverage(covers [][]int32, n int) *Coverage {
 		}
 		c.classOf[r] = classOfGroup[g]
 	}
-	c.Weights = c.Sizes
 	c.Classes = renumber(covers, standsFor)
 	c.bitsets = newBitsets(c.Classes, c.Sizes)
 	return c

@@ -16,9 +16,20 @@ func (p *Problem) NewSet() Set {
 	return p.bitsets.newSet()
 }
 
-// Clears returns a table for a risk problem, which the caller must not change. Entry n is the share of a
-// class's weight that a test gains when n others have covered the class before it: 1/(n+1) − 1/(n+2).
+// Clears returns ShareAfter of a risk problem as a table, which the caller must not change.
+// Entry n is 1/(n+1) − 1/(n+2).
 func (p *Problem) Clears() []float64 { return p.clears }
+
+// ShareAfter returns the share of a class's weight that a test gains when n others have covered the class before it.
+func (p *Problem) ShareAfter(n int32) float64 {
+	switch {
+	case p.Risk:
+		return p.clears[n]
+	case n == 0:
+		return 1
+	}
+	return 0
+}
 
 // Gain returns the weight that test would gain after the tests in set. It never rises as set grows.
 func (p *Problem) Gain(set Set, test int32) float64 {

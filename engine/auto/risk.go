@@ -3,6 +3,7 @@ package auto
 import (
 	"context"
 	"math"
+	"slices"
 
 	"frontload/engine"
 	"frontload/engine/greedy"
@@ -55,12 +56,21 @@ func NewRiskSolver(p *model.Problem, settings engine.Settings, budget RiskBudget
 	if settings.Duration(engine.TimeLimit) > 0 {
 		budget.Anneal = math.MaxInt64
 	}
-	s := &riskSolver{problem: p, budget: budget, seed: settings.Int(engine.Seed), slice: sliceOfWork(p)}
 	order := greedy.ByRatio(p)
+	if fixedInTheMiddle(p, order) { // greedy cannot see such a pin coming, so its order needs more work
+		budget.Descend = max(budget.Descend, 200*p.Pairs())
+	}
+	s := &riskSolver{problem: p, budget: budget, seed: settings.Int(engine.Seed), slice: sliceOfWork(p)}
 	s.greedyLoss = p.Loss(order)
 	s.Offer(order, s.greedyLoss)
 	s.Evaluations = 1
 	return s
+}
+
+// fixedInTheMiddle reports whether an order has a fixed test between two free ones.
+func fixedInTheMiddle(p *model.Problem, order model.Order) bool {
+	free := p.Constraints.Free(nil, order)
+	return len(free) > 0 && slices.Index(order, free[len(free)-1])-slices.Index(order, free[0]) >= len(free)
 }
 
 // Step gives the phase under way a slice of work.
@@ -152,16 +162,30 @@ func (s *riskSolver) raiseFloor(ctx context.Context) (over bool) {
 	for !enough() && b.Work() < s.until && ctx.Err() == nil {
 		b.Advance()
 	}
+	floor := b.Floor()
+	if enough() && floor < closeEnough*s.Loss {
+		floor = max(floor, pinFloor(ctx, s.problem, s.Best))
+	}
 	if !s.end(ctx, 0) {
 		return false
 	}
-	s.Floor, s.Bounded = min(b.Floor(), s.Loss), true
+	s.Floor, s.Bounded = min(floor, s.Loss), true
 	// The floor allows this much for rounding, so it cannot come any closer.
 	const allowed = 1e-9
 	if s.Floor >= s.Loss*(1-allowed) {
 		s.Floor, s.Stop = s.Loss, engine.StopOptimal
 	}
 	return enough()
+}
+
+// pinFloor returns a floor that allows for the pins in the middle of an order, or 0 if there are none.
+func pinFloor(ctx context.Context, p *model.Problem, order model.Order) float64 {
+	b := proof.NewPinBound(p, order)
+	if b == nil {
+		return 0
+	}
+	b.Finish(ctx)
+	return b.Floor()
 }
 
 func (s *riskSolver) anneal(ctx context.Context) (over bool) {

@@ -23,6 +23,8 @@ type solver struct {
 	// pinned is the proof under the pins. A floor without them holds too, and
 	// can be the quicker to find, so free works on that. Without pins the two are one.
 	free, pinned *proof.Proof
+	// pinBound is nil unless there are pins in the middle of the order. It raises Floor, and has no say in the search.
+	pinBound *proof.PinBound
 
 	budget, left Budget
 	slice        int64 // the work that each side does in a step
@@ -45,6 +47,7 @@ func NewSolver(ctx context.Context, p *model.Problem, settings engine.Settings, 
 		func() { order = greedy.ByRatio(p) },
 		func() { s.improver = local.NewImprover(p, order, settings.Int(engine.Seed)) },
 		func() { s.pinned = proof.New(p, order) },
+		func() { s.pinBound = proof.NewPinBound(p, order) },
 		func() {
 			s.free = s.pinned
 			if !p.Constraints.Empty() {
@@ -63,6 +66,9 @@ func NewSolver(ctx context.Context, p *model.Problem, settings engine.Settings, 
 	s.exchange()
 	return s, nil
 }
+
+// closeEnough is the share of the loss at which a floor needs no help from a proof.PinBound.
+const closeEnough = 0.98
 
 // sliceOfWork returns the length of a step.
 func sliceOfWork(p *model.Problem) int64 { return max(4e6, 20*p.Pairs()) }
@@ -95,6 +101,11 @@ func (s *solver) Step(ctx context.Context) error {
 	default:
 		s.prove(ctx, math.MaxInt64)
 		s.improver.Run(ctx, math.MaxInt64)
+	}
+	// The pin bound is worth its time only if the proofs leave a gap, so it waits until they have had their start.
+	started := !s.pinned.RisingFast() || s.left.Prove == 0
+	if s.pinBound != nil && started && s.Floor < closeEnough*s.Loss {
+		s.pinBound.Finish(ctx)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -142,7 +153,11 @@ func (s *solver) exchange() {
 	} else if s.free.Guessing() {
 		s.left.Prove = max(s.left.Prove, s.slice)
 	}
-	s.Floor = min(max(s.free.Floor(), s.pinned.Floor()), s.Loss)
+	s.Floor = max(s.free.Floor(), s.pinned.Floor())
+	if s.pinBound != nil {
+		s.Floor = max(s.Floor, s.pinBound.Floor())
+	}
+	s.Floor = min(s.Floor, s.Loss)
 	switch {
 	case s.free.Proven() && !engine.Better(s.free.Floor(), s.Loss), s.pinned.Proven() && s.left.Prove == 0:
 		s.Floor, s.Stop = s.Loss, engine.StopOptimal
@@ -156,6 +171,7 @@ func (s *solver) Copy() engine.Algorithm {
 	twin.Progress = s.Progress.Copy()
 	twin.improver = s.improver.Clone()
 	twin.pinned = s.pinned.Clone()
+	twin.pinBound = s.pinBound.Clone()
 	twin.free = twin.pinned
 	if s.free != s.pinned {
 		twin.free = s.free.Clone()
@@ -164,7 +180,7 @@ func (s *solver) Copy() engine.Algorithm {
 }
 
 func (s *solver) Bytes() int {
-	size := s.improver.Bytes() + s.pinned.Bytes()
+	size := s.improver.Bytes() + s.pinned.Bytes() + s.pinBound.Bytes()
 	if s.free != s.pinned {
 		size += s.free.Bytes()
 	}

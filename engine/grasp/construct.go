@@ -88,22 +88,11 @@ func (c *constructor) reset() {
 	c.refused, c.picks, c.work = c.refused[:0], c.picks[:0], 0
 	clear(c.runs)
 	for class := range c.share {
-		c.share[class] = c.shareAfter(0)
+		c.share[class] = c.problem.ShareAfter(0)
 	}
 	for t := range int32(p.Tests()) {
 		c.enter(t)
 	}
-}
-
-// shareAfter returns the share of a class's weight that a test gains after so many others that cover it.
-func (c *constructor) shareAfter(runs int32) float64 {
-	switch {
-	case c.problem.Risk:
-		return c.problem.Clears()[runs]
-	case runs == 0:
-		return 1
-	}
-	return 0
 }
 
 // pick draws from the restricted candidate list: lines 5 to 8, turned round for maximising.
@@ -158,7 +147,7 @@ func (c *constructor) place(test int32) {
 // Under risk a class loses a little with every test, and passing each loss on would take time that is quadratic
 // in its tests. So a loss waits until it is over a tenth of the worth, which it is at once for the first 17 tests.
 func (c *constructor) lowerGains(class int32) {
-	share := c.shareAfter(c.runs[class])
+	share := c.problem.ShareAfter(c.runs[class])
 	if share > 0.9*c.share[class] {
 		return
 	}

@@ -27,8 +27,8 @@ var (
 		0.1, 0, 1, 0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 	Alphas = &engine.Setting{
 		Name: "alphas", Meaning: "the values of alpha to learn between: 0 is greedy, 1 is random",
-		Default:   "0,0.05,0.1,0.3,0.6,1",
-		Choices:   []string{"0,0.05,0.1,0.3,0.6,1", "0,0.02,0.05,0.1,0.2", "0,0.25,0.5,0.75,1", "0.1,0.9"},
+		Default:   "0,0.02,0.05,0.1,0.2",
+		Choices:   []string{"0,0.02,0.05,0.1,0.2", "0,0.05,0.1,0.3,0.6,1", "0,0.25,0.5,0.75,1", "0.1,0.9"},
 		Range:     fmt.Sprintf("up to %d numbers from 0 to 1, such as 0,0.1,0.5", mostAlphas),
 		Canonical: canonicalAlphas,
 	}

@@ -70,6 +70,9 @@ func (d *Descent) Run(ctx context.Context, work, evaluations int64) {
 		d.awake[test] = false
 		d.waiting--
 		m, delta := d.bestMove(position)
+		if e.fixed[position] < e.fixed[e.slots[len(e.slots)-1]] {
+			m, delta = d.bestSwap(position, m, delta)
+		}
 		if delta < 0 {
 			e.apply(m, delta)
 			d.wake(m.i-reach/4, m.j+reach/4)
@@ -119,6 +122,20 @@ func (d *Descent) bestMove(position int) (best move, bestDelta float64) {
 	}
 	e.evaluations++
 	e.work += 6 * int64(to-from)
+	return best, bestDelta
+}
+
+// bestSwap returns the best swap of the test at a position with a later one, or the given move if that is better.
+// Only a swap can take a test past one that is fixed in place.
+func (d *Descent) bestSwap(position int, best move, bestDelta float64) (move, float64) {
+	e := d.evaluator
+	for j, delta := range e.swapsWithFirst(position) {
+		m := move{i: position, j: j, up: true, down: true}
+		if delta < bestDelta && delta < -e.noise(m) && !isFixed(e.Problem, e.order[j]) && e.allows(m) {
+			best, bestDelta = m, delta
+		}
+	}
+	e.work += 3*e.Pairs() + int64(rankCost*len(e.Weight)+10*len(e.order))
 	return best, bestDelta
 }
 

@@ -3,6 +3,7 @@
 // Under CE, a Proof has three stages. A dual ascent makes a first guess at a relaxation, which gives the floor:
 // a loss that no order goes below. A search over states, guided by the relaxation, then closes the gap.
 // Under risk, a RiskBound gives the floor, and a RiskSearch finds the best order of a small suite.
+// Under either, a PinBound gives a floor that allows for pins in the middle of an order.
 //
 // Work is counted and not timed, so that runs repeat. A unit of it is about a nanosecond.
 package proof

@@ -46,6 +46,40 @@ func (s *parts) isFixed(test int32) bool {
 // noneFixedFrom reports whether no test is fixed at or after a position in the middle.
 func (s *parts) noneFixedFrom(position int) bool { return len(s.opening)+position >= s.fixedUntil }
 
+// settledArea returns the area of the opening and the closing, and that of the middle's gain while the opening runs.
+func (s *parts) settledArea() (area float64) {
+	set := s.NewSet()
+	elapsed := 0.0
+	for _, t := range s.opening {
+		elapsed += s.Cost[t]
+		area += s.Add(set, t) * elapsed
+	}
+	start := elapsed
+	for _, t := range s.middle {
+		elapsed += s.Cost[t]
+		area += s.Add(set, t) * start
+	}
+	for _, t := range s.closing {
+		elapsed += s.Cost[t]
+		area += s.Add(set, t) * elapsed
+	}
+	return area
+}
+
+// leastHalfCosts returns the least that any order makes the sum of gain × cost / 2 over the middle, but for some tests.
+func (s *parts) leastHalfCosts(except model.Order) (sum float64) {
+	set := s.NewSet()
+	for _, t := range slices.Concat(s.opening, except) {
+		s.Add(set, t)
+	}
+	for _, t := range s.middle {
+		if !slices.Contains(except, t) {
+			sum += s.Add(set, t) * s.Cost[t] / 2
+		}
+	}
+	return sum
+}
+
 // complete returns an order that obeys the pins, and whose middle begins with path.
 func (s *parts) complete(path model.Order) model.Order {
 	order := slices.Concat(s.opening, path)

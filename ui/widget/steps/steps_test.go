@@ -34,7 +34,7 @@ func TestEachAlgorithmsScreen(t *testing.T) {
 	lengths := map[string]int{"ratio": 3, "rgrasp": 30, "anneal": 30, "climb": 1, "random": 20, "exact": 1}
 	for name, generations := range lengths {
 		t.Run(name, func(t *testing.T) {
-			inside(t, engine.Settings{"algorithm": name}, model.Pins{}, generations).Golden(name)
+			inside(t, engine.Settings{"algorithm": name, "alphas": "0,0.1,0.3,1"}, model.Pins{}, generations).Golden(name)
 		})
 	}
 }
