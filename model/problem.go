@@ -27,8 +27,6 @@ type Problem struct {
 	Total float64
 	// Constraints holds the pins. It is never nil.
 	Constraints *Constraints
-	// Layout is the former name of Constraints.
-	Layout *Constraints
 
 	weighted bool
 	bitsets  *bitsets  // nil under risk
@@ -135,7 +133,6 @@ func (p *Problem) Pinned(pins *Constraints) *Problem {
 	}
 	q := *p
 	q.Constraints = pins
-	q.Layout = pins
 	q.settled = settled{set: p.NewSet()}
 	return &q
 }
