@@ -77,7 +77,8 @@ func TestFigure7(t *testing.T) {
 			CE      float64
 			Reverse float64 `json:"reverse_ce"`
 		}
-		if err := json.Unmarshal(output(t, "", "score", "--json", modeltest.Data(t, "gelations/"+name+"Coverage.dat")), &got); err != nil {
+		err := json.Unmarshal(output(t, "", "score", "--json", modeltest.Data(t, "gelations/"+name+"Coverage.dat")), &got)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if math.Abs(got.CE-want[0]) > 0.00005 || math.Abs(got.Reverse-want[1]) > 0.00005 {

@@ -37,8 +37,14 @@ type terminal struct {
 
 func launch(t testing.TB, dir string, args ...string) *terminal {
 	t.Helper()
-	term := &terminal{t: t, cmd: exec.Command(binary, args...), screen: vt.NewEmulator(160, 40), closed: make(chan struct{})}
-	term.cmd.Dir, term.cmd.Env = dir, []string{"TERM=xterm-256color", "HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+	cmd := exec.Command(binary, args...)
+	cmd.Dir, cmd.Env = dir, []string{"TERM=xterm-256color", "HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+	return launchCommand(t, cmd)
+}
+
+func launchCommand(t testing.TB, cmd *exec.Cmd) *terminal {
+	t.Helper()
+	term := &terminal{t: t, cmd: cmd, screen: vt.NewEmulator(160, 40), closed: make(chan struct{})}
 	var err error
 	if term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: 160, Rows: 40}); err != nil {
 		t.Skip("no pseudo-terminal: ", err)
@@ -108,7 +114,8 @@ func (term *terminal) ends() int {
 func (term *terminal) isRestored() {
 	term.t.Helper()
 	raw := term.raw.String()
-	for mode, sequences := range map[string][2]string{"screen": {"?1049h", "?1049l"}, "cursor": {"?25l", "?25h"}, "mouse": {"?1002h", "?1002l"}} {
+	for mode, sequences := range map[string][2]string{"screen": {"?1049h", "?1049l"}, "cursor": {"?25l", "?25h"},
+		"mouse": {"?1002h", "?1002l"}} {
 		if strings.LastIndex(raw, sequences[0]) >= strings.LastIndex(raw, sequences[1]) {
 			term.t.Errorf("the %s was not restored", mode)
 		}
@@ -144,11 +151,13 @@ func TestPauseStepChangePinWriteAndQuit(t *testing.T) {
 	term.types("w")
 	term.sees("Wrote frontload-pins.json and frontload-order.txt")
 	term.types("q")
-	if status := term.ends(); status != 0 {
+	status := term.ends()
+	if status != 0 {
 		t.Errorf("exit status %d", status)
 	}
 	term.isRestored()
-	if written := strings.Fields(read(t, dir, "frontload-order.txt")); len(written) != 104 || written[0] != "TestIndentErrors" {
+	written := strings.Fields(read(t, dir, "frontload-order.txt"))
+	if len(written) != 104 || written[0] != "TestIndentErrors" {
 		t.Errorf("wrote %v", written)
 	}
 }
@@ -167,7 +176,9 @@ func TestAPinMadeWhileTheListReordersReachesOrder(t *testing.T) {
 	position, _ := strconv.Atoi(term.sees(`pinned TestEscape at (\d+)\s`)[0])
 	term.types("wq")
 	term.ends()
-	if got := slices.Index(strings.Fields(string(output(t, dir, "order", "sample:go-json", "--algorithm", "ratio"))), "TestEscape") + 1; got != position {
+	order := strings.Fields(string(output(t, dir, "order", "sample:go-json", "--algorithm", "ratio")))
+	got := slices.Index(order, "TestEscape") + 1
+	if got != position {
 		t.Errorf("order has the test at %d, want %d", got, position)
 	}
 }
@@ -240,16 +251,19 @@ func TestSuspendingWithNoShellIsRefused(t *testing.T) {
 	term.types("\x1a")
 	term.sees("no shell to suspend to")
 	term.types("q")
-	if status := term.ends(); status != 0 {
+	status := term.ends()
+	if status != 0 {
 		t.Errorf("exit status %d", status)
 	}
 }
 
 // A query would stall for five seconds in this terminal.
 func TestNoCommandQueriesTheTerminal(t *testing.T) {
-	for _, line := range []string{"--version", "--help", "samples", "score sample:paper", "order sample:paper", "compare sample:paper --trials 2"} {
+	for _, line := range []string{"--version", "--help", "samples", "score sample:paper", "order sample:paper",
+		"compare sample:paper --trials 2"} {
 		term := launch(t, t.TempDir(), strings.Fields(line)...)
-		if status := term.ends(); status != 0 || regexp.MustCompile("\x1b(]1[01];\\?|\\[6n)").Match(term.raw.Bytes()) {
+		status := term.ends()
+		if status != 0 || regexp.MustCompile("\x1b(]1[01];\\?|\\[6n)").Match(term.raw.Bytes()) {
 			t.Errorf("%s: status %d, output %q", line, status, term.raw.String())
 		}
 	}
@@ -261,7 +275,8 @@ func TestBadInputEndsTheExplorerWithItsLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	term := launch(t, dir, "bad.csv")
-	if status := term.ends(); status != 2 {
+	status := term.ends()
+	if status != 2 {
 		t.Errorf("exit status %d", status)
 	}
 	term.sees("frontload: bad.csv:3: ")
@@ -279,7 +294,8 @@ func TestAnInterruptedSearchGivesItsBestOrder(t *testing.T) {
 			Order []string
 		}
 		err := json.NewDecoder(bytes.NewReader(raw[max(0, bytes.IndexByte(raw, '{')):])).Decode(&result)
-		if status != 0 || err != nil || result.Stop != "interrupted" || !slices.Equal(result.Order, strings.Fields(read(t, dir, "order.txt"))) {
+		if status != 0 || err != nil || result.Stop != "interrupted" ||
+			!slices.Equal(result.Order, strings.Fields(read(t, dir, "order.txt"))) {
 			t.Errorf("%v: status %d, result %v, error %v", s, status, result, err)
 		}
 	}

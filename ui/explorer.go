@@ -185,7 +185,8 @@ func (m *Model) hear(news searchNews) {
 	command := m.search.hear(news)
 	m.search.follow()
 	m.do(command)
-	if now := m.search.subject.Suite; now != suite && m.cursor >= 0 {
+	now := m.search.subject.Suite
+	if now != suite && m.cursor >= 0 {
 		id := suite.Tests[m.cursor].ID
 		m.cursor = int32(slices.IndexFunc(now.Tests, func(t model.Test) bool { return t.ID == id }))
 	}

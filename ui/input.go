@@ -116,7 +116,8 @@ func (m *Model) welcome() {
 	m.do(m.files.Start(m.State()))
 }
 
-// collected shows the suite that a collect has written: in the place of a sample, or as the same project brought up to date.
+// collected shows the suite that a collect has written: in the place of a sample, or as the same project brought
+// up to date.
 func (m *Model) collected(done collecting.Done) view.Command {
 	load, then := m.input.Project.Load, view.Batch{view.Tell(done.Summary), view.Open{Dialog: done.Problems}}
 	if m.input.Dir == "" {

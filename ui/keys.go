@@ -53,10 +53,11 @@ func (m *Model) generalKeys() []view.Binding {
 			layout.MoveFocus(m.panes(), view.Sign(key))
 			return nil
 		}},
-		{Keys: "0", Hint: view.If(layout.Maximised, "restore"), Help: "maximise that pane, or restore it", Do: func(int) view.Command {
-			layout.Maximised = !layout.Maximised
-			return nil
-		}},
+		{Keys: "0", Hint: view.If(layout.Maximised, "restore"), Help: "maximise that pane, or restore it",
+			Do: func(int) view.Command {
+				layout.Maximised = !layout.Maximised
+				return nil
+			}},
 		{Keys: "ctrl+z", Help: "suspend", Do: func(int) view.Command { return m.suspend() }},
 		{Keys: "?", Hint: "help", Help: "this help", Do: func(int) view.Command { return m.help() }},
 		{Keys: "q ctrl+c", Label: "q", Hint: "quit", Help: "quit", Do: func(int) view.Command { return m.quit() }},

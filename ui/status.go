@@ -29,10 +29,12 @@ func (st *steering) status(width int, steered bool) string {
 	if len(s.Snap.Future) > 0 {
 		generation += fmt.Sprint(" of ", s.Snap.Run.Generation)
 	}
-	if n := len(s.Snap.Branches); n > 1 {
+	n := len(s.Snap.Branches)
+	if n > 1 {
 		branch = theme.Series(s.Snap.Branch).Paint(fmt.Sprintf("branch %d of %d", s.Snap.Branch+1, n))
 	}
-	return theme.Fitting(width, " "+st.activity(), generation, branch, view.If(steered, st.rate()), score, cost, sooner, known)
+	return theme.Fitting(width, " "+st.activity(), generation, branch, view.If(steered, st.rate()), score, cost,
+		sooner, known)
 }
 
 func (st *steering) activity() string {

@@ -70,8 +70,12 @@ func startSteering(work *workers, in *opened) *steering {
 	st.unlimited = st.session.Plan()
 	st.plan = st.unlimited.WithLimit(st.limit)
 	st.solver = live.StartSolver(work.ctx, st.plan.Problem, st.plan.Settings)
-	work.start(forward(st.session.Snapshots, func(s *live.Snapshot) (searchNews, error) { return searchNews{snap: s}, s.Fatal }))
-	work.start(forward(st.solver.Reports, func(r *live.Report) (searchNews, error) { return searchNews{report: r}, r.Fatal }))
+	work.start(forward(st.session.Snapshots, func(s *live.Snapshot) (searchNews, error) {
+		return searchNews{snap: s}, s.Fatal
+	}))
+	work.start(forward(st.solver.Reports, func(r *live.Report) (searchNews, error) {
+		return searchNews{report: r}, r.Fatal
+	}))
 	return st
 }
 
@@ -154,7 +158,8 @@ func (st *steering) follow() {
 }
 
 func (st *steering) state() view.State {
-	s := view.State{Facts: st.subject.Facts, Plan: st.plan, Snap: st.snap, Paused: st.paused, Current: st.session.Current(st.snap)}
+	s := view.State{Facts: st.subject.Facts, Plan: st.plan, Snap: st.snap, Paused: st.paused,
+		Current: st.session.Current(st.snap)}
 	if st.report != nil && st.report.Problem == st.plan.Problem {
 		s.Report = st.report
 	}

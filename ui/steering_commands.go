@@ -51,13 +51,15 @@ func (st *steering) set(c view.Set) view.Command {
 	}
 	name := c.Setting.Name
 	configure := view.Configure{
-		Settings: st.plan.Settings.With(c.Setting, value), Note: fmt.Sprintf("%s %s → %s", name, was, value), Mark: was + "→" + value,
+		Settings: st.plan.Settings.With(c.Setting, value), Note: fmt.Sprintf("%s %s → %s", name, was, value),
+		Mark: was + "→" + value,
 	}
 	if c.Setting.Numeric {
 		configure.Mark = name + " " + value
 	}
-	if warning, refused := st.do(configure).(view.Warn); refused {
-		return warning
+	outcome := st.do(configure)
+	if _, made := outcome.(view.Tell); !made {
+		return outcome
 	}
 	return view.Tell(fmt.Sprintf("%s %s · %s", name, value, widget.Meaning(c.Setting, value)))
 }

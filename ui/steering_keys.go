@@ -36,7 +36,8 @@ func (st *steering) keys() []view.Binding {
 		{Keys: "N", Hint: view.If(s.Paused && s.Snap.Generation > 0, "back"), Help: "pause and go one step back", Do: st.back},
 		{Keys: "F", Hint: view.If(s.Still(), "fork"), Help: "fork here: a branch to try a change on", Do: st.fork},
 		{Keys: "{ }", Label: "{/}", Hint: "branch", Help: "previous, next branch", Refusal: unforked, Do: st.switchBranch},
-		{Keys: "D", Help: "drop this branch", Refusal: unforked, Do: func(int) view.Command { return view.Fail(st.session.Drop()) }},
+		{Keys: "D", Help: "drop this branch", Refusal: unforked,
+			Do: func(int) view.Command { return view.Fail(st.session.Drop()) }},
 		{Keys: "G", Help: "go to a generation", Do: view.Send(view.Ask{Label: "Go to generation", Done: goTo})},
 		{Keys: "- + _ =", Label: "+/-", Hint: "speed", Help: "faster, slower", Do: st.changeSpeed},
 		cycle("s S", genetic.Selection),
@@ -64,7 +65,8 @@ func (st *steering) undoKeys() []view.Binding {
 }
 
 func (st *steering) pauseKey(s view.State) view.Binding {
-	key := view.Binding{Keys: "space", Hint: "pause", Help: "pause, resume, or go on when done", Do: view.Send(view.Pause(!s.Paused))}
+	key := view.Binding{Keys: "space", Hint: "pause", Help: "pause, resume, or go on when done",
+		Do: view.Send(view.Pause(!s.Paused))}
 	switch {
 	case s.Snap.Replaying:
 		key.Hint, key.Do = "stop here", view.Send(view.Pause(true))
@@ -137,5 +139,6 @@ func (st *steering) adoptBest(s view.State) view.Command {
 	case !engine.Better(s.Report.Loss, s.Snap.Best.Loss):
 		return view.Warn("this run already has the best order known")
 	}
-	return st.change(live.Change{Note: "seeded with the best order known", Mark: "seeded", Setup: st.setup(), Adopt: s.Report.Best})
+	return st.change(live.Change{Note: "seeded with the best order known", Mark: "seeded", Setup: st.setup(),
+		Adopt: s.Report.Best})
 }

@@ -29,7 +29,8 @@ func TestChangesAreMarkedLoggedAndUndone(t *testing.T) {
 	p.Sees("paused · gen 3", "▲TRU40→TRU50", "only the best 50% breed", "space resume")
 	p.Types("c", "C", "M", "u", "u", "U", "L")
 	p.Sees("redo: crossover PMX → OX2", "undo: mutation ISM → EM")
-	if s := p.State().Plan.Settings; s.Text(genetic.Crossover) != "OX2" || s.Text(genetic.Mutation) != "ISM" {
+	s := p.State().Plan.Settings
+	if s.Text(genetic.Crossover) != "OX2" || s.Text(genetic.Mutation) != "ISM" {
 		t.Errorf("settings %v", s)
 	}
 }
@@ -50,7 +51,8 @@ func TestEveryAlgorithmStreamsAndObeysAPin(t *testing.T) {
 		p.Types("a", "n")
 		p.Idle()
 		s := p.State()
-		if m := catalog.Method(s.Plan.Settings); s.Snap.Method != m || s.Snap.Best.Order[0] != 2 {
+		m := catalog.Method(s.Plan.Settings)
+		if s.Snap.Method != m || s.Snap.Best.Order[0] != 2 {
 			t.Errorf("%s shows %v", m.Name, s.Snap.Best.Order)
 		}
 	}
@@ -63,12 +65,14 @@ func TestSeedingAndItsUndo(t *testing.T) {
 	before := p.State().Snap
 	p.Types("g")
 	p.Idle()
-	if s := p.State(); s.Snap.Best.Loss != s.Report.Loss {
+	s := p.State()
+	if s.Snap.Best.Loss != s.Report.Loss {
 		t.Errorf("seeded loss %v, want %v", s.Snap.Best.Loss, s.Report.Loss)
 	}
 	p.Types("u")
 	p.Idle()
-	if after := p.State().Snap; after.Best.Loss != before.Best.Loss || after.Generation != before.Generation {
+	after := p.State().Snap
+	if after.Best.Loss != before.Best.Loss || after.Generation != before.Generation {
 		t.Errorf("loss %v after undo, want %v", after.Best.Loss, before.Best.Loss)
 	}
 }
@@ -77,7 +81,8 @@ func TestAPanicInTheBackgroundEndsTheExplorerWithItsTrace(t *testing.T) {
 	m := ui.New(t.Context(), theme.Theme{}, func(context.Context, func(float64)) (*ui.Input, error) { panic("oh no") })
 	defer m.Close()
 	m.Update(m.Init()())
-	if err := m.Err(); err == nil || !strings.Contains(err.Error(), "oh no") || !strings.Contains(err.Error(), "steering_test.go") {
+	err := m.Err()
+	if err == nil || !strings.Contains(err.Error(), "oh no") || !strings.Contains(err.Error(), "steering_test.go") {
 		t.Errorf("error %v", err)
 	}
 }
@@ -103,11 +108,13 @@ func TestReplanningForOtherTestsKeepsThePinsAndTheCursor(t *testing.T) {
 	p.Sees("3 tests")
 	p.Idle()
 	s := p.State()
-	if order := s.Suite.IDs(s.Known.Order); order[2] != "t4" || s.Suite.Tests[s.Cursor].ID != "t4" || s.Plan.Reasons()[1] == 0 {
+	order := s.Suite.IDs(s.Known.Order)
+	if order[2] != "t4" || s.Suite.Tests[s.Cursor].ID != "t4" || s.Plan.Reasons()[1] == 0 {
 		t.Errorf("order %v, cursor %d, reasons %v", order, s.Cursor, s.Plan.Reasons())
 	}
 	p.Types("u")
-	if pins := p.State().Plan.Pins; pins.Len() > 0 {
+	pins := p.State().Plan.Pins
+	if pins.Len() > 0 {
 		t.Errorf("after undo the pins are %v", pins)
 	}
 }
@@ -123,7 +130,10 @@ func TestWeightsOnALargeSuiteBuildOnEachOther(t *testing.T) {
 	p.Types("2", "P", "i", "a.go=2", "enter", "i", "b.go=9", "enter")
 	p.Sees("×2     a.go", "×9     b.go")
 	p.Idle()
-	if first := p.State().Known.Order[0]; first%2 != 1 {
+	first := p.State().Known.Order[0]
+	if first%2 != 1 {
 		t.Errorf("test %d is first, and does not cover b.go", first)
 	}
+	p.Types("O")
+	p.Sees("Risk cleared")
 }

@@ -12,6 +12,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/modeltest"
 	"frontload/ui/theme"
@@ -63,11 +64,16 @@ func TestStorm(t *testing.T) {
 		{"awkward names", awkwardSuite(), theme.Theme{Colour: true}, true},
 		{"one test", modeltest.New([]float64{0}, []int{1}), theme.Theme{ASCII: true}, true},
 		{"no times", untimed, theme.Theme{}, true},
+		{"no coverage", &model.Suite{Tests: []model.Test{{ID: "a", Seconds: 2}, {ID: "b", Seconds: 1}}}, theme.Theme{}, true},
 		{"running", uitest.Sample(t, "go-json").Plan.Suite, theme.Theme{Colour: true, ASCII: true}, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			request := plan.Request{Suite: c.suite}
+			if len(c.suite.Requirements) == 0 {
+				request.Evidence.History = plan.History{"a": {FailureRate: 0.3, FailedLast: true}}
+			}
 			s := storm{
-				Person: uitest.OpenWith(t, uitest.Suite(t, c.suite), c.look),
+				Person: uitest.OpenWith(t, uitest.Input(t, request), c.look),
 				rng:    rand.New(rand.NewPCG(*stormSeed, uint64(i))), look: c.look, steady: c.steady,
 			}
 			ended := false
@@ -97,7 +103,8 @@ func (s *storm) blow() {
 	case n < 3:
 		s.resize(40+s.rng.IntN(170), 12+s.rng.IntN(50))
 	case n < 5:
-		click := tea.MouseMsg{X: s.rng.IntN(s.Width), Y: s.rng.IntN(max(1, s.Height-1)), Button: tea.MouseButton(1 + s.rng.IntN(5))}
+		click := tea.MouseMsg{X: s.rng.IntN(s.Width), Y: s.rng.IntN(max(1, s.Height-1)),
+			Button: tea.MouseButton(1 + s.rng.IntN(5))}
 		s.events = append(s.events, fmt.Sprint(click.X, ",", click.Y, " ", click))
 		s.Send(click)
 	case s.Keys() == nil:
@@ -135,7 +142,8 @@ func (s *storm) checkFrame(t *testing.T) {
 	for _, line := range lines {
 		text := painting.ReplaceAllString(line, "")
 		foreign := s.look.ASCII && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && r != '日' })
-		garbled := strings.ContainsFunc(text, unicode.IsControl) || strings.Contains(text, "NaN") || strings.Contains(text, "%!")
+		garbled := strings.ContainsFunc(text, unicode.IsControl) || strings.Contains(text, "NaN") ||
+			strings.Contains(text, "%!")
 		if theme.Width(line) > s.Width || foreign || garbled {
 			t.Fatalf("bad line at %dx%d: %q\n%s", s.Width, s.Height, line, frame)
 		}

@@ -56,7 +56,8 @@ func originalListing(p *plan.Plan) *live.Listing {
 // fill gives a state the latest of each order.
 func (o *subject) fill(s *view.State) {
 	s.Own = &view.Known{Listing: s.Snap.Best, Plan: s.Plan, Kept: s.Snap.Best.Order}
-	if cut := o.ownCut.Value(); cut != nil && !s.Plan.Limit.None() {
+	cut := o.ownCut.Value()
+	if cut != nil && !s.Plan.Limit.None() {
 		s.Own.Kept, s.Own.Cut, s.Own.Reach = cut.Kept, cut.Cut, cut.Reach
 	}
 	s.Known = cmp.Or(o.known.Value(), s.Own)

@@ -170,7 +170,8 @@ func (a Axis) roundestValues(count int) (values []float64, leastStep float64) {
 			continue
 		}
 		for step := roundStep(10 * (high - low)); ; step = roundStep(step / 2.6) {
-			if within := multiples(step, low, high); len(within) > 0 {
+			within := multiples(step, low, high)
+			if len(within) > 0 {
 				values, leastStep = append(values, within[0]), min(leastStep, step)
 				break
 			}

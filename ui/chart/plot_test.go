@@ -49,7 +49,8 @@ func TestPercentagesAreEvenlySpaced(t *testing.T) {
 }
 
 func TestChartsTakeAnySizeAndAnyValues(t *testing.T) {
-	number := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64(), rapid.SampledFrom([]float64{0, 1, math.NaN(), math.Inf(1)}))
+	number := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64(),
+		rapid.SampledFrom([]float64{0, 1, math.NaN(), math.Inf(1)}))
 	axis := rapid.Custom(func(t *rapid.T) Axis {
 		return Axis{From: number.Draw(t, "from"), To: number.Draw(t, "to"), Log: rapid.Bool().Draw(t, "log")}
 	})

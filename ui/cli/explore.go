@@ -73,8 +73,10 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		path = f.withoutSuite()
 	}
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(path, samplePrefix) {
-		if near := cmd.SuggestionsFor(path); len(near) > 0 {
+	_, err = os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(path, samplePrefix) {
+		near := cmd.SuggestionsFor(path)
+		if len(near) > 0 {
 			return fmt.Errorf("%s: no such file or command; did you mean %s?", path, near[0])
 		}
 		return fmt.Errorf("%s: no such file or command", path)
@@ -123,7 +125,9 @@ func explore(cmd *cobra.Command, load ui.Loader) error {
 	return err
 }
 
-func (f *exploreFlags) read(ctx context.Context, path string, settings engine.Settings, progress func(float64)) (*ui.Input, error) {
+func (f *exploreFlags) read(
+	ctx context.Context, path string, settings engine.Settings, progress func(float64),
+) (*ui.Input, error) {
 	p, err := f.input.read(ctx, path, settings, progress)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,8 @@ import (
 // Safe makes users' text fit to show: characters that a terminal would obey are spelled out.
 func Safe(text string) string {
 	unsafe := func(r rune) bool {
-		return unicode.IsControl(r) || r == utf8.RuneError || r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+		return unicode.IsControl(r) || r == utf8.RuneError ||
+			r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	}
 	if !strings.ContainsFunc(text, unsafe) {
 		return text
@@ -52,7 +53,8 @@ func Width(text string) int {
 
 // oneCell reports whether r is printable ASCII, a box or block element, braille, or another of the commonest signs.
 func oneCell(r rune) bool {
-	return r >= ' ' && r <= '~' || r >= '─' && r <= '▟' || r >= '⠀' && r <= '⣿' || r == '·' || r == '…' || r == 'µ' || r == '▸'
+	return r >= ' ' && r <= '~' || r >= '─' && r <= '▟' || r >= '⠀' && r <= '⣿' || r == '·' || r == '…' ||
+		r == 'µ' || r == '▸'
 }
 
 // Fit pads or cuts text, painted or not, to exactly width cells.

@@ -16,7 +16,8 @@ var pieces = rapid.SliceOf(rapid.OneOf(
 func TestWidthAgreesWithTheLibrary(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(pieces.Draw(t, "pieces"), "")
-		if got, want := Width(text), ansi.StringWidth(text); got != want {
+		got, want := Width(text), ansi.StringWidth(text)
+		if got != want {
 			t.Fatalf("%q is %d cells, want %d", text, got, want)
 		}
 	})
@@ -28,7 +29,8 @@ func TestNameKeepsBothEndsAndFits(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		name, width := rapid.String().Draw(t, "name"), rapid.IntRange(1, 20).Draw(t, "width")
-		if got := Name(name, width); Width(got) > width {
+		got := Name(name, width)
+		if Width(got) > width {
 			t.Fatalf("%q is wider than %d", got, width)
 		}
 	})

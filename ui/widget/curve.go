@@ -27,10 +27,11 @@ func totalSeconds(s view.State) float64 { return s.Original.Ends[len(s.Original.
 
 // Keys returns the keys for the budget and the scale.
 func (c *Curve) Keys(s view.State) []view.Binding {
-	return append(BudgetKeys(s), view.Binding{Keys: "Z", Help: "time on a log scale, or a linear one", Do: func(int) view.Command {
-		c.flipped = !c.flipped
-		return nil
-	}})
+	return append(BudgetKeys(s), view.Binding{Keys: "Z", Help: "time on a log scale, or a linear one",
+		Do: func(int) view.Command {
+			c.flipped = !c.flipped
+			return nil
+		}})
 }
 
 // Slide returns the curve of an order, beside the original's.

@@ -57,7 +57,8 @@ func (l *Layout) FocusAt(panes []view.Pane, r view.Rect, x, y int) {
 // shown returns the panes as they are to be drawn in r.
 func (l *Layout) shown(panes []view.Pane, r view.Rect) []view.Pane {
 	empty := func(p view.Pane) bool { return p.Rect.W == 0 || p.Rect.H == 0 }
-	if focused := l.Focused(panes); focused.Draw != nil && (l.Maximised || empty(focused)) {
+	focused := l.Focused(panes)
+	if focused.Draw != nil && (l.Maximised || empty(focused)) {
 		focused.Rect = r
 		return []view.Pane{focused}
 	}

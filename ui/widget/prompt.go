@@ -54,7 +54,8 @@ func (p *Prompt) Press(key tea.KeyMsg) (c view.Command, done bool) {
 // Hints returns the prompt's keys, for a footer.
 func (p *Prompt) Hints() []view.Binding {
 	key := func(k tea.KeyType) func(int) view.Command { return view.Send(view.Notify{Msg: tea.KeyMsg{Type: k}}) }
-	return []view.Binding{{Keys: "enter", Hint: "accept", Do: key(tea.KeyEnter)}, {Keys: "esc", Hint: "cancel", Do: key(tea.KeyEsc)}}
+	return []view.Binding{{Keys: "enter", Hint: "accept", Do: key(tea.KeyEnter)},
+		{Keys: "esc", Hint: "cancel", Do: key(tea.KeyEsc)}}
 }
 
 // Draw returns the prompt's line, scrolled to keep the cursor within width cells.

@@ -135,7 +135,7 @@ func (d *dialog) Panes(_ view.State, r view.Rect) []view.Pane {
 		Rect: r.Centred(64, 7), Title: "Collecting " + theme.Name(d.dir, 40), Note: now.elapsed.Round(time.Second).String(),
 		Draw: func(a view.Area) []string {
 			bar := chart.Meter(theme.Best, float64(now.Done)/float64(max(1, now.Total)), a.W)
-			about := "Each test runs by itself, to see what it covers and how long it takes. Next time, only what has changed will."
+			about := "This finds what each test covers and how long it takes. Next time, only changes are measured."
 			return append([]string{line, bar, ""}, widget.Prose(theme.Faint, about, a.W)...)
 		},
 	}}

@@ -129,7 +129,8 @@ func (p *progress) plot(s view.State) chart.Plot {
 	}
 	plot := chart.Plot{X: chart.Axis{From: t.from, To: max(end, t.from+10), Label: chart.CountLabel}, Marks: p.marks(s)}
 	for _, b := range s.Snap.Branches {
-		if future := t.line(b.Future, bestSoFar); future != nil {
+		future := t.line(b.Future, bestSoFar)
+		if future != nil {
 			plot.Series = append(plot.Series, chart.Series{Style: theme.Faint, Points: future})
 			plot.Rules = []chart.Mark{{Style: theme.Plain, At: now}}
 		}
@@ -180,7 +181,8 @@ func (t *tracer) spread(s view.State, plot *chart.Plot) {
 func (t *tracer) branches(s view.State) []chart.Series {
 	var others, current []chart.Series
 	for i, b := range s.Snap.Branches {
-		own := b.History[max(0, slices.IndexFunc(b.History, func(p live.Point) bool { return p.Generation >= b.Run.ForkedAt })):]
+		fork := slices.IndexFunc(b.History, func(p live.Point) bool { return p.Generation >= b.Run.ForkedAt })
+		own := b.History[max(0, fork):]
 		if i == 0 {
 			own = b.History
 		}

@@ -50,6 +50,9 @@ func (v *View) Keys(s view.State) []view.Binding {
 // Figures implements view.Illustrator.
 func (v *View) Figures(s view.State) view.Figures {
 	slides := map[string]chart.Slide{"progress": v.progress.slide(s), "curve": v.curve.Slide(s, s.Own)}
+	if v.list.Grid {
+		slides["grid"] = testlist.GridSlide(s.Suite, s.Own.Order)
+	}
 	if v.seeds.beans != nil {
 		slides["seeds"] = chart.Slide{Figure: v.seeds.beans, Title: v.seeds.title(), X: s.Metric()}
 	}
@@ -125,7 +128,8 @@ func (v *View) Panes(s view.State, r view.Rect) []view.Pane {
 	if v.list.Grid {
 		list.About = "A row for each test and a column for each " + s.Suite.Noun() + ": ● covers it first, ○ again."
 	}
-	panes := []view.Pane{v.progress.pane(s, at.progress), list, v.curve.Pane(s, at.curve, s.Own), v.settings.pane(s, at.settings)}
+	panes := []view.Pane{v.progress.pane(s, at.progress), list, v.curve.Pane(s, at.curve, s.Own),
+		v.settings.pane(s, at.settings)}
 	if v.seeds.shown {
 		panes = append(panes, v.seeds.pane(at.seeds))
 	}

@@ -25,7 +25,10 @@ func TestRewindingByKeyAndByClick(t *testing.T) {
 		t.Error("a step forward and back changed the order")
 	}
 	lines := strings.Split(p.Screen(), "\n")
-	y := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, " 10 ") && strings.Contains(line, " 15 ") })
+	y := slices.IndexFunc(lines, func(line string) bool {
+		return strings.Contains(line, " 10 ") &&
+			strings.Contains(line, " 15 ")
+	})
 	before, _, _ := strings.Cut(lines[y], " 10 ")
 	p.Send(tea.MouseMsg{X: len([]rune(before)) + 2, Y: y - 3, Button: tea.MouseButtonLeft, Action: tea.MouseActionPress})
 	p.Sees("paused · gen 10 of 20")

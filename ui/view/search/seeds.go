@@ -79,7 +79,8 @@ func (p *seeds) start(s view.State, byEvaluations bool) view.Command {
 func beansOf(r *live.Repetition) *chart.Beans {
 	var beans []chart.Bean
 	for i, losses := range r.Losses {
-		beans = append(beans, chart.Bean{Name: fmt.Sprint(i+1, " ", theme.Safe(r.Labels[i])), Style: theme.Series(i), Values: losses})
+		beans = append(beans, chart.Bean{Name: fmt.Sprint(i+1, " ", theme.Safe(r.Labels[i])), Style: theme.Series(i),
+			Values: losses})
 	}
 	return chart.NewBeans(beans, chart.LossAxis)
 }

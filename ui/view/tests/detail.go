@@ -110,7 +110,8 @@ func describe(s view.State, order *view.Known, t int32, width int) (lines []stri
 		say(theme.Bold, "%s", test.ID)
 	}
 	if s.Timed {
-		say(theme.Plain, "#%d: takes %s, ends at %s.", position+1, theme.Seconds(s.Plan.Seconds(t)), theme.Seconds(order.Ends[position]))
+		say(theme.Plain, "#%d: takes %s, ends at %s.", position+1, theme.Seconds(s.Plan.Seconds(t)),
+			theme.Seconds(order.Ends[position]))
 	}
 	if order.Cut != nil && order.Cut[t] {
 		say(theme.Greedy, "Left out by the cut.")
@@ -164,7 +165,8 @@ func (o *overlap) draw(s view.State, width, height int) (lines []string) {
 func ties(s view.State, t int32) string {
 	pinned := s.Plan.Pinned
 	if !pinned.Binds(t) {
-		if parts := pairs(s, s.Plan.Problem.Constraints, t); len(parts) > 0 {
+		parts := pairs(s, s.Plan.Problem.Constraints, t)
+		if len(parts) > 0 {
 			return "To pass, it runs " + strings.Join(parts, " and ") + "."
 		}
 		return ""

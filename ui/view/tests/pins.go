@@ -65,11 +65,12 @@ func (p *pins) refresh(s view.State) {
 		fixed("end", id)
 	}
 	for _, pair := range all.Before {
-		p.rows = append(p.rows, pinRow{kind: "pair", subject: pair[0] + " → " + pair[1], without: func(q model.Pins) model.Pins {
-			q = q.Clone()
-			q.Before = slices.DeleteFunc(q.Before, func(other [2]string) bool { return other == pair })
-			return q
-		}})
+		p.rows = append(p.rows, pinRow{kind: "pair", subject: pair[0] + " → " + pair[1],
+			without: func(q model.Pins) model.Pins {
+				q = q.Clone()
+				q.Before = slices.DeleteFunc(q.Before, func(other [2]string) bool { return other == pair })
+				return q
+			}})
 	}
 }
 
@@ -89,7 +90,8 @@ func askWeight(s view.State, text string, replaces *model.Place) view.Command {
 		if err != nil {
 			return view.Fail(err)
 		}
-		if _, unmatched := (model.Weights{place: weight}).Apply(s.Suite.Requirements); len(unmatched) > 0 {
+		_, unmatched := (model.Weights{place: weight}).Apply(s.Suite.Requirements)
+		if len(unmatched) > 0 {
 			return view.Warn("no test covers anything in " + place.String())
 		}
 		pins := s.Plan.Pins
@@ -139,9 +141,11 @@ func (p *pins) keys(s view.State) []view.Binding {
 		row = p.rows[min(p.list.Cursor, len(p.rows)-1)]
 	}
 	return append([]view.Binding{
-		{Keys: "enter", Hint: "edit", Help: "edit the weight or pin", Refusal: view.If(row.edit == nil, "there is nothing to edit here"),
-			Do: func(int) view.Command { return row.edit(s) }},
-		{Keys: "x delete", Label: "x", Hint: "remove", Help: "remove it", Refusal: view.If(row.without == nil, "there are no pins"),
+		{Keys: "enter", Hint: "edit", Help: "edit the weight or pin",
+			Refusal: view.If(row.edit == nil, "there is nothing to edit here"),
+			Do:      func(int) view.Command { return row.edit(s) }},
+		{Keys: "x delete", Label: "x", Hint: "remove", Help: "remove it",
+			Refusal: view.If(row.without == nil, "there are no pins"),
 			Do: func(int) view.Command {
 				return view.Repin{Pins: row.without(s.Plan.Pins), Note: "removed " + row.kind + " " + row.subject}
 			}},
@@ -196,13 +200,15 @@ func (p *pins) pane(s view.State, r view.Rect) view.Pane {
 		Resize: func(_, height int) { p.list.Resize(len(p.rows), listHeight(height)) },
 		Draw: func(a view.Area) []string {
 			if len(p.rows) == 0 {
-				return widget.Prose(theme.Faint, "p pins a test where it is, t to the top, e to the end. P, then i, adds a weight.", a.W)
+				const advice = "p pins a test where it is, t to the top, e to the end. P, then i, adds a weight."
+				return widget.Prose(theme.Faint, advice, a.W)
 			}
 			const kindWidth = 7
 			list := a.Part(0, 0, a.W, listHeight(a.H))
 			lines := p.list.Draw(list, func(i int) string {
 				kind := theme.Pin.Paint(theme.Fit(p.rows[i].kind+" ", max(kindWidth, theme.Width(p.rows[i].kind)+1)))
-				return widget.Pointer(a.Focused && i == p.list.Cursor) + kind + theme.Name(p.rows[i].subject, a.W-2-theme.Width(kind))
+				return widget.Pointer(a.Focused && i == p.list.Cursor) + kind +
+					theme.Name(p.rows[i].subject, a.W-2-theme.Width(kind))
 			}, nil)
 			return append(theme.Block(lines, a.W, list.H), widget.Prose(theme.Faint, cost(s), a.W)...)
 		},

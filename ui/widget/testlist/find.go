@@ -121,9 +121,15 @@ func (l *List) Only(s view.State, some view.ListTests) {
 
 func (l *List) ask(s view.State) view.Command {
 	l.filter = filter{}
-	typed := func(text string) view.Command {
-		l.filter.set(s, text)
-		return nil
+	return view.Ask{
+		Label: "Find a name, a pattern or @file",
+		Typed: func(text string) view.Command {
+			l.filter.set(s, text)
+			return nil
+		},
+		Cancel: func() view.Command {
+			l.filter = filter{}
+			return nil
+		},
 	}
-	return view.Ask{Label: "Find a name, a pattern or @file", Typed: typed, Cancel: func() view.Command { return typed("") }}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"frontload/model"
+	"frontload/ui/chart"
 	"frontload/ui/theme"
 )
 
@@ -31,6 +32,25 @@ func newGrid(suite *model.Suite, order model.Order, room int) *grid {
 		}
 	}
 	return g
+}
+
+// GridSlide returns the grid as a figure.
+func GridSlide(suite *model.Suite, order model.Order) chart.Slide {
+	g, figure := newGrid(suite, order, 0), chart.Grid{Rows: suite.IDs(order)}
+	for r := range g.first {
+		figure.Columns = append(figure.Columns, strconv.Itoa(r+1))
+	}
+	for _, t := range order {
+		cells := make([]chart.Cell, len(g.first))
+		for _, r := range suite.Tests[t].Covers {
+			cells[r] = chart.Cell{Text: "again", Style: theme.Faint, Shade: 0.25}
+			if g.first[r] == t {
+				cells[r] = chart.Cell{Text: "first", Style: theme.Best, Shade: 0.7}
+			}
+		}
+		figure.Cells = append(figure.Cells, cells)
+	}
+	return chart.Slide{Figure: figure, Title: "What each test covers", X: suite.Noun(), Y: "test, in running order"}
 }
 
 func (g *grid) width() int { return 1 + g.cell*len(g.first) }

@@ -152,7 +152,8 @@ func (l *List) Keys(s view.State) []view.Binding {
 // Pane returns the list as a pane. A filter takes the place of its title.
 func (l *List) Pane(s view.State, r view.Rect, title string) view.Pane {
 	var note string
-	if found := l.listed.matches; found != nil {
+	found := l.listed.matches
+	if found != nil {
 		title = theme.Plural(len(l.rows), found.noun) + " " + found.caption + view.If(l.all, ", all selected")
 	}
 	if l.order.Cut != nil {

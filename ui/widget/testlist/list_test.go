@@ -19,7 +19,8 @@ func open(t *testing.T, sample string) *uitest.Person {
 
 func hasPins(t *testing.T, p *uitest.Person, want model.Pins) {
 	t.Helper()
-	if got := p.State().Plan.Pins; !got.Equal(want) {
+	got := p.State().Plan.Pins
+	if !got.Equal(want) {
 		t.Fatalf("pins %v, want %v", got, want)
 	}
 }
@@ -56,23 +57,29 @@ func TestPinningAllThatMatchAndByMouse(t *testing.T) {
 	p := open(t, "go-json")
 	p.Types("2", "right", "/", "indent", "enter", "*", "e")
 	last := p.State().Plan.Pins.Last
-	if len(last) < 3 || !slices.IsSorted(last) || slices.ContainsFunc(last, func(id string) bool { return !strings.Contains(id, "Indent") }) {
+	if len(last) < 3 || !slices.IsSorted(last) || slices.ContainsFunc(last,
+		func(id string) bool { return !strings.Contains(id, "Indent") }) {
 		t.Fatalf("last %v", last)
 	}
 	p.Types("*")
 	p.Clicks(" TestIndentErrors  ", tea.MouseButtonRight)
-	hasPins(t, p, model.Pins{Last: slices.DeleteFunc(slices.Clone(last), func(id string) bool { return id == "TestIndentErrors" })})
+	hasPins(t, p, model.Pins{Last: slices.DeleteFunc(slices.Clone(last),
+		func(id string) bool { return id == "TestIndentErrors" })})
 }
 
 func TestFindingByPatternAndByFile(t *testing.T) {
 	p := open(t, "go-json")
 	p.Types("2", "/", "^test(escape|encoder)$", "enter", "*", "t")
-	if first := slices.Sorted(slices.Values(p.State().Plan.Pins.First)); !slices.Equal(first, []string{"TestEncoder", "TestEscape"}) {
+	first := slices.Sorted(slices.Values(p.State().Plan.Pins.First))
+	if !slices.Equal(first, []string{"TestEncoder", "TestEscape"}) {
 		t.Errorf("first %v", first)
 	}
 	suite, want := p.State().Suite, 0
 	for _, test := range suite.Tests {
-		if slices.ContainsFunc(test.Covers, func(r int32) bool { return strings.Contains(suite.Requirements[r].File, "stream.go") }) {
+		if slices.ContainsFunc(test.Covers, func(r int32) bool {
+			return strings.Contains(suite.Requirements[r].File,
+				"stream.go")
+		}) {
 			want++
 		}
 	}
@@ -87,7 +94,8 @@ func TestScatteredTestsAreMarkedAndPinnedTogether(t *testing.T) {
 	p.Types("2", "/", "t1", "enter", "V", "/", "t4", "enter", "V", "esc")
 	p.Sees("2 marked")
 	p.Types("e")
-	if last := slices.Sorted(slices.Values(p.State().Plan.Pins.Last)); !slices.Equal(last, []string{"t1", "t4"}) {
+	last := slices.Sorted(slices.Values(p.State().Plan.Pins.Last))
+	if !slices.Equal(last, []string{"t1", "t4"}) {
 		t.Errorf("last %v", last)
 	}
 }
@@ -114,7 +122,8 @@ func TestThePinsPaneListsAndEditsPinsAndPatterns(t *testing.T) {
 
 func TestTestsThatAreLikelyToFailAreMarked(t *testing.T) {
 	suite := uitest.Sample(t, "paper").Plan.Suite
-	p := uitest.Open(t, uitest.Input(t, plan.Request{Suite: suite, Evidence: plan.Evidence{Edited: []plan.EditedTest{{ID: "t1"}}}}))
+	p := uitest.Open(t, uitest.Input(t, plan.Request{Suite: suite,
+		Evidence: plan.Evidence{Edited: []plan.EditedTest{{ID: "t1"}}}}))
 	p.Types("2", "/", "t1", "enter")
 	p.Sees("!1 t1", "Likely to fail: ")
 }

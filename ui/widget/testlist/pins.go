@@ -45,7 +45,8 @@ func (l *List) pinKeys(s view.State) []view.Binding {
 			return l.precede(s, tests)
 		}),
 		act("x", "", "drop every pin on it", repin("unpinned %s", model.Pins.Without)),
-		{Keys: "/", Hint: "find", Help: "find by name, pattern or covered file", Do: func(int) view.Command { return l.ask(s) }},
+		{Keys: "/", Hint: "find", Help: "find by name, pattern or covered file",
+			Do: func(int) view.Command { return l.ask(s) }},
 		{Keys: "*", Hint: "all", Help: "choose all that match, or one again",
 			Refusal: view.If(found == nil, "* chooses the tests that match a filter; / sets one"),
 			Do: func(int) view.Command {
@@ -146,7 +147,8 @@ func (l *List) precede(s view.State, tests []int32) view.Command {
 		return nil
 	}
 	then := s.Suite.Tests[cursor].ID
-	return view.Repin{Pins: s.Plan.Pins.WithBefore(s.Suite.IDs(held), then), Note: "pinned " + s.Names(held) + " before " + then}
+	return view.Repin{Pins: s.Plan.Pins.WithBefore(s.Suite.IDs(held), then), Note: "pinned " + s.Names(held) +
+		" before " + then}
 }
 
 // pinMark is ◆ for a test fixed in place, and ◇ for one tied to another.
