@@ -39,10 +39,14 @@ func (t *table) readMatrixRows(h *header, layout string) (*input.Listing, error)
 		}
 		covers = covers[:0]
 		for r, c := range columns {
-			covered, ok := t.parseAnswer(cell(cells, c.index))
+			mark := cell(cells, c.index)
+			if len(mark) == 0 || string(mark) == "0" { // as most cells are
+				continue
+			}
+			covered, ok := t.parseAnswer(mark)
 			if !ok {
 				return fmt.Errorf("%s under %s should be 1 or x, or else 0 or empty; if that column is no requirement, %s",
-					input.Quote(cells[c.index]), c, t.hints.advice(c, "time", "test", "ignore"))
+					input.Quote(mark), c, t.hints.advice(c, "time", "test", "ignore"))
 			}
 			if covered {
 				covers = append(covers, int32(r))
