@@ -61,6 +61,9 @@ func TestColumnsThatAreUsedOrHarmless(t *testing.T) {
 		{"averages", "test,line,time\na,1,2\nb,2,1\nAverage,,1.5\nmax,,7\n", "", "a:1 b:2 max:"},
 		{"fenced", "```csv\ntest,line\na,1\n```\n", "", "a:1"},
 		{"accents two ways", "test,line,time\ncafe\u0301,1,2\ncaf\u00e9,2,2\n", "", "cafe\u0301:1+2"},
+		{"a sum with no times", "test,line,hits\na,1,1\nb,2,2\nSum,,3\n", "", "a:1 b:2"},
+		{"matrix with counts below", "test,module,r1,r2\na,db,1,0\nb,ui,1,1\nCovered by,,2,1\n", "", "a:r1 b:r1+r2"},
+		{"not tested", "test,requirement,result\na,r1,not tested\nb,r1,verified\n", "", "a: b:r1"},
 		{"psql", " test | line\n------+-----\n a | 1\n b | 2\n(2 rows)\n", "", "a:1 b:2"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -87,6 +90,7 @@ func TestColumnsThatCouldChangeTheResult(t *testing.T) {
 		{"a zero past the sample", "package,test,line,n\n" + long.String() + "p,u,x.go:2,0\n", "", `:302: "n" could change`},
 		{"unknown numbers", "test,line,weight\na,1,2\nb,2,5\n", "", `:1: "weight" could change the result.*weight=hits`},
 		{"unknown marks", "test,mutant,survived\na,m1,yes\nb,m1,no\n", "", `"survived" could change`},
+		{"always missed", "test,line,missed\na,1,1\nb,2,1\n", "", `"missed" could change`},
 		{"whose lines", "test,module,line\na,x,1\nb,y,1\n", "", `"module" could change`},
 		{"whose files", "test,file,requirement\na,x.feature,r1\nb,y.feature,r1\n", "", `"file" may describe the test`},
 		{"two times", "test,line,time,setup_ms\na,1,2,30\n", "", `one column of times, but found "time", "setup_ms"`},
@@ -150,6 +154,7 @@ func TestUnitsOfTime(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"test;time\na;1.200\nb;2.500\n":        `:2: the time "1.200" is ambiguous: write 1200`,
+		"test,time (ticks)\na,1\nb,8\n":        `:1: the unit in "time \(ticks\)"`,
 		"test,time\na,1.234\nb,800\n":          `:2: the time "1.234" is ambiguous`,
 		"test,setup,time\na,2,1\nb,3,1\n":      `one column of times, but found "setup", "time"`,
 		"test,time\na,1\nb,2\nTotal,7\n":       `:4: "Total" looks like a totals row, but the times add up to 3 s`,
@@ -165,6 +170,7 @@ func TestOnlyKilledMutantsAreFound(t *testing.T) {
 	s := modeltest.New([]float64{1, 1, 1}, []int{1}, []int{2}, []int{3})
 	for _, c := range [][2]string{
 		{"test,mutant,status\nt1,m1,SURVIVED\nt2,m1,KILLED\nt2,m2,NO_COVERAGE\nt3,m2,TIMED_OUT\n", ""},
+		{"test,mutant,comment\nt1,m1,survived\nt2,m1,killed\nt3,m2,killed\n", ""},
 		{"test,bug,result\nt1,1,pass\nt2,1,fail\nt3,2,FAILED\n", ""},
 		{"test,mutant,Ergebnis\nt1,m1,Survived\nt2,m1,Killed\nt3,m2,Killed\n", ""},
 		{"test,mutant,status\nt1,m1,0\nt2,m1,1\nt3,m2,1\n", "faults:status=hits"},
@@ -179,6 +185,7 @@ func TestOnlyKilledMutantsAreFound(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"test,mutant,status\nt1,m1,0\nt2,m1,1\n":          `"status" could change the result.*faults:status=hits`,
+		"test,mutant,Ergebnis\nt1,m1,lebt\nt2,m1,tot\n":   `"Ergebnis" could change`,
 		"test,mutant,status\nt1,m1,KILLED\nt2,m1,MAYBE\n": `:3: "MAYBE" under "status"`,
 	} {
 		_, _, err := LoadFaults(t.Context(), write(t, "faults.csv", text), s, nil)

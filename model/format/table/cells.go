@@ -29,10 +29,11 @@ func parseMark(text []byte) (yes, ok bool) {
 // A test that fails has found the fault, but may have covered anything.
 func parseVerdict(text string, purpose Purpose) (yes, ok bool) {
 	switch squeeze(text) {
-	case "covered", "hit", "executed", "killed", "detected", "found", "caught":
+	case "covered", "hit", "executed", "killed", "detected", "found", "caught", "tested", "verified":
 		return true, true
 	case "uncovered", "notcovered", "nocoverage", "miss", "missed", "nothit", "notexecuted", "survived", "alive", "live",
-		"lived", "notkilled", "undetected", "notdetected", "notfound", "equivalent", "nonviable", "notviable":
+		"lived", "notkilled", "undetected", "notdetected", "notfound", "equivalent", "nonviable", "notviable",
+		"escaped", "nottested", "untested", "notverified", "unverified":
 		return false, true
 	case "fail", "failed", "failure", "error", "timeout", "timedout", "memoryerror", "runerror":
 		return true, purpose == ForFaults
@@ -72,6 +73,12 @@ func (t *table) isAnswer(text string) bool {
 
 func (t *table) isVerdict(text string) bool {
 	_, ok := parseVerdict(text, t.hints.purpose)
+	return ok
+}
+
+// isSureVerdict reports whether a word is a verdict in any table. "passed" is one only where there are faults.
+func isSureVerdict(text string) bool {
+	_, ok := parseVerdict(text, ForSuite)
 	return ok
 }
 

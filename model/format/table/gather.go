@@ -135,7 +135,7 @@ func (t *table) renumber(batches []*batch) (*input.Listing, error) {
 	l := &input.Listing{Suite: model.Suite{Untimed: true}}
 	tests, requirements := newInterner(), newInterner()
 	if len(batches) > 0 && batches[0].gatherer != nil {
-		requirements.byName = make(map[string]int32, len(batches[0].gatherer.requirements.byName))
+		requirements.byHash = make(map[uint64]int32, len(batches[0].gatherer.requirements.byHash))
 	}
 	for _, b := range batches {
 		if err := errors.Join(b.err, t.Context.Err()); err != nil {

@@ -132,6 +132,13 @@ func unitIn(heading string) time.Duration {
 	return 0
 }
 
+// hasUnknownUnit reports whether a heading names a unit that cannot be converted, as "time (ticks)" does.
+func hasUnknownUnit(heading string) bool {
+	return unitIn(heading) == 0 && slices.ContainsFunc(words(heading), func(word string) bool {
+		return strings.HasSuffix(word, "seconds") || slices.Contains([]string{"cs", "ticks", "cycles", "days"}, word)
+	})
+}
+
 // unitInTitle returns the unit that a title names, as in "Run times in ms" or "Times (ms)", or 0.
 func unitInTitle(title []row) time.Duration {
 	pattern := regexp.MustCompile(`(?:\bin |\bunits?\W+|[(\[])(\pL+)`)

@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"math/bits"
 	"slices"
 	"strings"
@@ -16,8 +17,10 @@ type interner struct {
 	text    strings.Builder
 	bounds  []int
 	entries []entry
-	byName  map[string]int32
-	// byValue takes the place of byName for names that are small numbers. It holds their number plus 1.
+	// byHash finds a name by its hash. With no pointers in it, it is quicker than a map of strings.
+	byHash map[uint64]int32
+	seed   maphash.Seed
+	// byValue takes the place of byHash for names that are small numbers. It holds their number plus 1.
 	byValue []int32
 	// last is the number most recently returned.
 	last    int32
@@ -36,7 +39,7 @@ type entry struct {
 }
 
 func newInterner() *interner {
-	return &interner{bounds: []int{0}, byName: map[string]int32{}}
+	return &interner{bounds: []int{0}, byHash: map[uint64]int32{}, seed: maphash.MakeSeed()}
 }
 
 func (n *interner) count() int { return len(n.entries) }
@@ -87,14 +90,24 @@ func (n *interner) number(name []byte) int32 {
 			return guess
 		}
 	}
-	number, known := n.byName[string(name)]
-	if !known {
-		number = n.add(prefix, name)
-		n.byName[n.name(number)] = number // the key shares the text's memory
-	}
+	number := n.lookUp(prefix, name)
 	n.entries[n.last].successor = number
 	n.last = number
 	return number
+}
+
+// lookUp finds or adds a name in the map. Of two names with one hash, the later takes the next key.
+func (n *interner) lookUp(prefix uint64, name []byte) int32 {
+	for key := maphash.Bytes(n.seed, name); ; key++ {
+		number, ok := n.byHash[key]
+		if !ok {
+			number = n.add(prefix, name)
+			n.byHash[key] = number
+		}
+		if n.is(number, prefix, name) {
+			return number
+		}
+	}
 }
 
 // numberOf is number for a string.

@@ -75,7 +75,7 @@ func (t *table) readMatrixRows(h *header, layout string) (*input.Listing, error)
 		return nil, t.explainRepeat(err, h)
 	}
 	if times == nil {
-		dropFooter(l)
+		dropFooter(l, false)
 		return l, nil
 	}
 	if err := t.parseTimes(timings, times); err != nil {

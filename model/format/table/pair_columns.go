@@ -107,6 +107,11 @@ func isPlace(c *column) bool {
 	return strings.Contains(heading, "file") || strings.Contains(heading, "path") || strings.Contains(heading, "class")
 }
 
+// isPackage reports whether a column is headed as a package, which may be a test's or a requirement's.
+func isPackage(c *column) bool {
+	return slices.Contains([]string{"package", "pkg", "module", "namespace", "component", "project"}, squeeze(c.heading))
+}
+
 // namesWhole reports whether a column's cells name requirements with no help. Line numbers and
 // functions do not, since every file has its own; nor does a file, which may hold many.
 func (t *table) namesWhole(h *header, c *column) bool {
@@ -224,7 +229,7 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 	switch {
 	case c.role == unitRole && h.has(timeRole):
 		return unitRole, nil
-	case isRemark && every(values, t.isVerdict) && t.hints.purpose == ForSuite:
+	case isRemark && every(values, isSureVerdict):
 		return hitsRole, nil
 	case !isRemark && slices.ContainsFunc(values, t.isVerdict):
 		return hitsRole, nil
@@ -241,14 +246,14 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 	case every(values, t.isAnswer) || every(values, isQuantity):
 		// Numbers and marks may be hits or times. Only the same one on every row cannot matter, unless it says no.
 		hit, _ := t.parseHits([]byte(values[0]))
-		if !hit || distinct(values) > 1 {
+		if !hit || distinct(values) > 1 || isSureVerdict(c.heading) {
 			return 0, t.unknownColumn(c)
 		}
 		return constantRole, nil
-	case t.requirementsAreWhole(h):
+	case t.requirementsAreWhole(h) && (t.hints.purpose == ForSuite || isPackage(c)):
 		return perTestRole, nil
 	}
-	return constantRole, nil // it may say which file a line number is in
+	return constantRole, nil // it may say which file a line number is in, or whether a fault was found
 }
 
 func (t *table) requirementsAreWhole(h *header) bool {

@@ -29,7 +29,7 @@ func (t *table) readPairs(h *header) (*input.Listing, error) {
 		return nil, err
 	}
 	l.Notes = append(l.Notes, t.describe("pairs", h))
-	footer := dropFooter(l)
+	footer := dropFooter(l, h.has(timeRole))
 	noteLookalikes(l)
 	// changes returns what all the cores saw of one column, in the table's order.
 	changes := func(c *column) (all []Timing) {

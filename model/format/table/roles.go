@@ -82,6 +82,10 @@ func (t *table) chooseTime(h *header, usual time.Duration) error {
 	for _, c := range h.columns {
 		switch {
 		case c == chosen[0]:
+			if c.unit == 0 && hasUnknownUnit(c.heading) {
+				return t.At(h.line).Errorf("the unit in %s is not one from ns to h; convert the times, or %s",
+					c, t.hints.advice(c, "s", "ms"))
+			}
 			c.unit = cmp.Or(c.unit, unitIn(c.heading), unitInTitle(t.title), usual)
 		case c.role == timeRole, c.role == unknownRole && mentionsTime(c.heading) && t.holdsTimes(h, c):
 			c.role = ignoredRole

@@ -23,9 +23,10 @@ func isTotalLabel(id string) bool {
 
 // isSummaryLabel reports whether an id may be that of a row which sums up the others, though a test may have it too.
 func isSummaryLabel(id string) bool {
-	if len(id) <= len("average:") {
+	if len(id) <= len("covered by:") {
 		switch strings.ToLower(strings.TrimSuffix(id, ":")) {
-		case "sum", "all", "overall", "average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count":
+		case "sum", "all", "overall", "average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count",
+			"covered", "covered by", "coverage":
 			return true
 		}
 	}
@@ -95,14 +96,16 @@ func dropSummaries(timings []Timing, rowCount func(id string) int) (kept []Timin
 }
 
 // dropFooter removes what follows the pairs and is no test: a totals row with at most a count of its own,
-// or a remark such as "(12 rows)". It returns the ids removed.
-func dropFooter(l *input.Listing) (dropped []string) {
+// or a remark such as "(12 rows)". It returns the ids removed. Where no times will show whether a row such as
+// "Sum" is a test, its capital says that it is not.
+func dropFooter(l *input.Listing, timed bool) (dropped []string) {
 	for len(l.Tests) > 1 {
 		last := len(l.Tests) - 1
 		test := l.Tests[last]
 		isTotal := isTotalLabel(test.ID) && (len(test.Covers) == 0 || coversOnlyACount(l, last))
 		isRemark := len(test.Covers) == 0 && isProse(test.ID) && !isProse(l.Tests[0].ID)
-		if !isTotal && !isRemark {
+		isSummary := len(test.Covers) == 0 && !timed && isSummaryLabel(test.ID) && test.ID != strings.ToLower(test.ID)
+		if !isTotal && !isRemark && !isSummary {
 			break
 		}
 		noteSkipped(l, test.ID, l.Origins[last])
