@@ -84,17 +84,32 @@ func (q *queue) next() []*runner.Test {
 // firstReady returns the index of the test to start with. While the unit of the first is being built,
 // the early pass goes on with a unit that is ready.
 func (q *queue) firstReady() int {
-	first := q.prepare(q.pending[0].Unit)
-	for i, test := range q.pending {
-		if isClosed(q.builds[test.Unit]) && (i == 0 || !q.keepsPlace(test)) {
-			return i
-		}
-		if !q.hasFullPass() || q.keepsPlace(test) || q.habits.Parallelism == 1 {
-			break
+	movable := q.movable()
+	start := 0
+	if len(q.builds) == 0 {
+		start = max(0, slices.IndexFunc(movable, func(test *runner.Test) bool { return test.Unit == q.nearest }))
+	}
+	ready := q.prepare(q.pending[start].Unit)
+	if !isClosed(ready) && q.habits.Parallelism > 1 {
+		other := slices.IndexFunc(movable, func(test *runner.Test) bool { return isClosed(q.builds[test.Unit]) })
+		if other >= 0 {
+			return other
 		}
 	}
-	<-first
-	return 0
+	<-ready
+	return start
+}
+
+// movable returns the start of the queue whose tests may overtake each other, so as not to wait for a build.
+func (q *queue) movable() []*runner.Test {
+	if !q.hasFullPass() || q.habits.BuildSeconds == 0 {
+		return nil
+	}
+	pinned := slices.IndexFunc(q.pending, q.keepsPlace)
+	if pinned < 0 {
+		return q.pending
+	}
+	return q.pending[:pinned]
 }
 
 func isClosed(channel <-chan struct{}) bool {
@@ -148,7 +163,10 @@ func (q *queue) buildAhead() {
 
 // keepsPlace reports whether a test must run exactly where the order has it.
 func (q *queue) keepsPlace(test *runner.Test) bool {
-	return q.Ordered || q.plan.Problem.Constraints.Binds(q.index[test.ID])
+	t := q.index[test.ID]
+	// What needs an earlier test is not in the early pass, so there only pins and polluters matter.
+	bound := q.plan.Pinned.Binds(t) || len(q.collected().BrokenBy[test.ID]) > 0
+	return q.Ordered || bound || !q.hasFullPass() && q.plan.Problem.Constraints.Binds(t)
 }
 
 // gather returns the test at start, and those of its unit that may share its batch.

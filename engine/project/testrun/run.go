@@ -3,7 +3,8 @@
 //
 //	prepare.go   list the tests, and gather the evidence
 //	schedule.go  plan their order
-//	early.go     choose the tests of the early pass, and run them
+//	choose.go    choose the tests of the early pass
+//	early.go     run them
 //	confirm.go   decide whether an early failure is real, or an effect of the order
 //	full.go      the full pass, and its retries
 //	ordered.go   a run with no full pass

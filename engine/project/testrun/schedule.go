@@ -28,6 +28,8 @@ type schedule struct {
 	fullSeconds   float64
 	// suspect says, of each test, whether anything points at it that no pass has cleared yet.
 	suspect []bool
+	// nearest is the unit that the early pass builds first, if that is not simply the first test's.
+	nearest string
 	// startup is how long a process takes to start, by unit, where collect has measured that.
 	startup map[string]float64
 	// sharedStartup is the least of those, once processSeconds has found it.
