@@ -155,7 +155,8 @@ func (f *runFlags) runOnce(ctx context.Context, cmd *cobra.Command, options test
 	case printer.planned == nil:
 		return context.Cause(ctx)
 	case f.dryRun:
-		return cmp.Or(printer.showOrder(), exitError(report))
+		printer.showOrder()
+		return cmp.Or(context.Cause(ctx), exitError(report))
 	default:
 		printer.summarise(report)
 	}

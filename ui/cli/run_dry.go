@@ -11,20 +11,20 @@ import (
 )
 
 // showOrder prints a test a line, each with its reason. Remarks, on standard error, say where the chosen tests end.
-func (p *runPrinter) showOrder() error {
+func (p *runPrinter) showOrder() {
 	planned, reasons := p.planned, p.reasons()
 	if p.flags.json {
 		p.printJSON(newPlanJSON(planned, reasons))
-		return nil
+		return
 	}
 	if !planned.FullPass {
-		err := p.showTests(planned.Chosen, reasons)
+		p.showTests(planned.Chosen, reasons)
 		p.remark("%s, with no full pass", p.describeChosen())
 		left := len(planned.Order) - len(planned.Chosen)
 		if left > 0 {
 			p.remark("%s left out by %s", theme.Count(left), p.limitName())
 		}
-		return err
+		return
 	}
 	end := 0
 	for _, t := range planned.Chosen {
@@ -33,14 +33,12 @@ func (p *runPrinter) showOrder() error {
 	if len(planned.Chosen) > 0 {
 		end = slices.Index(planned.Order, planned.Chosen[len(planned.Chosen)-1]) + 1
 	}
-	if err := p.showTests(planned.Order[:end], reasons); err != nil {
-		return err
-	}
+	p.showTests(planned.Order[:end], reasons)
 	p.remark("-- the early pass ends here: %s; then %s runs every test", p.describeChosen(), p.project.Kind.Command)
-	return p.showTests(planned.Order[end:], reasons)
+	p.showTests(planned.Order[end:], reasons)
 }
 
-func (p *runPrinter) showTests(tests model.Order, reasons []string) error {
+func (p *runPrinter) showTests(tests model.Order, reasons []string) {
 	const widestColumn = 72
 	suite, width := p.planned.Plan.Suite, 0
 	for _, test := range suite.Tests {
@@ -51,10 +49,9 @@ func (p *runPrinter) showTests(tests model.Order, reasons []string) error {
 		id := theme.Safe(suite.Tests[t].ID)
 		lines = append(lines, id+strings.Repeat(" ", 2+max(0, width-theme.Width(id)))+theme.Safe(reasons[t]))
 	}
-	if len(lines) == 0 {
-		return nil
+	if len(lines) > 0 {
+		p.print(p.stdout, lines...)
 	}
-	return show(p.cmd, lines...)
 }
 
 func (p *runPrinter) describeChosen() string {

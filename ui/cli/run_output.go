@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,7 +17,8 @@ import (
 	"frontload/ui/theme"
 )
 
-var errOutputClosed = failed(errors.New("the output was closed"))
+// errOutputClosed ends the program without a word, and with the status that SIGPIPE would have given it.
+var errOutputClosed = failed(exitStatus(141))
 
 // A cancellingWriter ends the run when a write fails, as one to a closed pipe does.
 type cancellingWriter struct {

@@ -240,15 +240,20 @@ class Server:
     def run_batch(self, session: pytest.Session, request: dict[str, Any]) -> None:
         items = [item for name in request["ids"] for item in self.items.get(name, [])]
         following = self.items.get(request["next"], [None])[0]
-        failed_before = session.testsfailed
+        options = session.config.option
+        options.maxfail = session.testsfailed + 1 if request["fail_fast"] else 0
+        # Finding the source for a traceback can take longer than the test.
+        style, options.tbstyle = options.tbstyle, "native" if request["brief"] else options.tbstyle
         for item, nextitem in zip(items, [*items[1:], following]):
             if item in self.have_run:
                 forget_attempt(item)
             self.have_run.add(item)
             self.tear_down(session, item)
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=nextitem)
-            if request["fail_fast"] and session.testsfailed > failed_before:
+            if session.shouldfail:
                 break
+        options.tbstyle = style
+        vars(session).update(shouldfail=False, _shouldfail=False)  # pytest 8 has no other way to unset it
 
     def tear_down(self, session: pytest.Session, following: pytest.Item | None) -> None:
         """End the fixtures that were kept for a test which has not come next after all."""

@@ -29,6 +29,7 @@ type request struct {
 	Next     string   `json:"next"`
 	FailFast bool     `json:"fail_fast"`
 	Spare    bool     `json:"spare"`
+	Brief    bool     `json:"brief"`
 }
 
 // startServer starts pytest. Its replies share a pipe with its output, which keeps the two in order.
@@ -120,7 +121,7 @@ func (s *server) stop(ctx context.Context) error {
 
 // run runs a batch, and reports whether the process is still alive.
 func (s *server) run(ctx context.Context, batch runner.Batch, observer runner.Observer) (alive bool, err error) {
-	ask := request{FailFast: batch.FailFast, Spare: batch.Fresh && s.used}
+	ask := request{FailFast: batch.FailFast, Brief: batch.Brief, Spare: batch.Fresh && s.used}
 	for _, test := range batch.Tests {
 		ask.IDs = append(ask.IDs, test.ID)
 	}

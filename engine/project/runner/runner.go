@@ -144,6 +144,8 @@ type Batch struct {
 	// Fresh asks for a process in which no test has run.
 	Fresh    bool
 	FailFast bool
+	// Brief says that nobody will read the output of failures, so that it need not be made readable.
+	Brief bool
 }
 
 // A FullPass is one call of the project's own runner.

@@ -18,6 +18,17 @@ const (
 
 func (r *run) allowance() float64 { return max(earlySeconds, earlyShare*r.fullSeconds) }
 
+// allowanceAfterStart returns the allowance of a runner whose one process takes some seconds to
+// start. A start that is worth making at all leaves some time for tests. Under --fail-fast, even one
+// that is longer than the allowance is, if the full pass is much longer still.
+func (r *run) allowanceAfterStart(start float64) float64 {
+	const leastForTests, longerBy = 0.2, 3
+	if start <= r.allowance() || r.FailFast && r.fullSeconds > longerBy*start {
+		return max(r.allowance(), start+leastForTests*r.allowance())
+	}
+	return r.allowance()
+}
+
 // findSuspects marks the tests that failed last time, and those that a change since the last pass can break.
 func (r *run) findSuspects() []bool {
 	suite, evidence := r.plan.Suite, r.plan.Evidence
@@ -127,7 +138,7 @@ func (r *run) listingSeconds(units []*runner.Unit) (seconds float64) {
 
 // mayFindNewTests reports whether it pays to start a slow runner for tests that only it can find.
 func (r *run) mayFindNewTests() bool {
-	worthStarting := len(r.chosen) > 0 || r.processSeconds() <= r.allowance()
+	worthStarting := len(r.chosen) > 0 || r.processSeconds() <= r.allowanceAfterStart(r.processSeconds())
 	return worthStarting && !r.evidence.Past.PassedUnder(r.conditions)
 }
 
@@ -181,8 +192,9 @@ func (r *run) chooseEarly() {
 		if !entered[unit] {
 			cost += r.unitSeconds(unit)
 		}
-		if len(r.chosen) == 0 {
+		if len(r.chosen) == 0 && !r.habits.ProcessPerBatch {
 			cost += r.processSeconds()
+			allowance = r.allowanceAfterStart(cost - r.plan.Seconds(t))
 		}
 		// Next to a change, a unit that has nothing to do with it is not worth its build.
 		promising := r.suspect[t] || r.project.Suite != nil && (entered[unit] || !anySuspect)

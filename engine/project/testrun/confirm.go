@@ -141,7 +141,7 @@ func (r *run) runAgain(ctx context.Context, phase Phase, test *runner.Test, test
 	defer r.handle(PhaseBegan{Phase: r.mainPhase()})
 	earlier := r.inProcess
 	r.recheck = test
-	failures, err := r.runBatch(ctx, phase, runner.Batch{Tests: tests, Fresh: true})
+	failures, err := r.runBatch(ctx, phase, runner.Batch{Tests: tests, Fresh: true, Brief: true})
 	r.recheck = nil
 	r.inProcess = append(earlier, r.inProcess...) // they may have had a process of their own, or not
 	outcome := r.byID[test.ID]

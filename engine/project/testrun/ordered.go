@@ -96,7 +96,7 @@ func (r *run) settle(ctx context.Context, f failure) {
 	}
 	// It passes in the original order. If it now passes where it failed too, it is merely flaky, which fails a run.
 	r.offRecord = true
-	failures, err := r.runBatch(ctx, Check, runner.Batch{Tests: append(slices.Clone(f.after), f.Test), Fresh: true})
+	failures, err := r.runBatch(ctx, Check, runner.Batch{Tests: append(slices.Clone(f.after), f.Test), Fresh: true, Brief: true})
 	r.offRecord = false
 	if err != nil || len(failures) == 0 {
 		r.testEnded(OrderedPass, failed.Result)

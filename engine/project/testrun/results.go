@@ -22,7 +22,7 @@ type results struct {
 	// units holds the full pass's word on each unit, and failedInUnit those where its latest call saw a test fail.
 	units        map[string]runner.UnitResult
 	failedInUnit map[string]bool
-	// recheck is the one test whose failure the present batch may overturn.
+	// recheck, if set, is the one test whose result counts in the present batch. It may overturn a failure.
 	recheck *runner.Test
 	// offRecord says that the results of the present batch do not count.
 	offRecord bool
@@ -47,7 +47,7 @@ func (r *run) observer(phase Phase) runner.Observer {
 
 // testEnded records a result, and tells of it.
 func (r *run) testEnded(phase Phase, result runner.Result) {
-	if r.offRecord {
+	if r.offRecord || r.recheck != nil && !related(result.ID, r.recheck.ID) {
 		return
 	}
 	outcome := r.byID[result.ID]
@@ -91,7 +91,7 @@ func (r *run) replaces(phase Phase, result runner.Result, outcome *Outcome) bool
 		repeated := outcome.Phase == phase && phase == FullPass && !r.habits.Retries // as under -count=2
 		return !repeated || !outcome.Status.Bad()
 	case outcome.Status.Bad():
-		return result.Status == runner.Passed && r.recheck != nil && related(result.ID, r.recheck.ID)
+		return result.Status == runner.Passed && r.recheck != nil
 	case result.Status.Bad():
 		return !r.collected().Traits[result.ID].Has(model.FailsRepeated)
 	}
