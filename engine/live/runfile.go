@@ -24,8 +24,8 @@ const (
 // A Saved is the branches of a live search with everything that they need, so that one file can be handed out.
 type Saved struct {
 	Branches []Run
-	// Current is the index of the branch to show.
-	Current int
+	// Current is the index of the branch to show, and Rewound how many generations before its end.
+	Current, Rewound int
 	// Loss, if set, is what that branch had reached at its end, by which a replay can be checked.
 	Loss float64
 
@@ -36,7 +36,7 @@ type Saved struct {
 
 // Save returns the snapshot's branches, each to its end.
 func (s *Snapshot) Save() *Saved {
-	saved := &Saved{Branches: s.Runs(), Current: s.Branch}
+	saved := &Saved{Branches: s.Runs(), Current: s.Branch, Rewound: s.Run.Generation - s.Generation}
 	points := slices.Concat(s.History, s.Future)
 	end := points[len(points)-1]
 	if end.moment() == (moment{s.Run.Generation, len(s.Run.Changes)}) && end.Best > 0 {
@@ -57,11 +57,12 @@ func (s *Saved) Matches(replayed *Snapshot) bool {
 type runFile struct {
 	Kind    string `json:"kind"`
 	Version int    `json:"version"`
-	// Version 1 has one branch, which is written here. It also lacks current and evidence.
+	// Version 1 has one branch, which is written here. It has no other keys but loss, faults and suite.
 	branchRecord
 	Loss     float64        `json:"loss,omitempty"`
 	Branches []branchRecord `json:"branches,omitempty"`
 	Current  int            `json:"current,omitempty"`
+	Rewound  int            `json:"rewound,omitempty"`
 	Evidence plan.Evidence  `json:"evidence,omitzero"`
 	Faults   [][]int32      `json:"faults,omitempty"`
 	// NoCoverage says that the suite has only times. A suite file must cover something, so its first
@@ -101,7 +102,8 @@ func (s *Saved) Write(path string) error {
 	}
 	file := runFile{
 		Kind: runKind, Version: runVersion,
-		Loss: s.Loss, Current: s.Current, Evidence: p.Evidence, NoCoverage: !p.HasCoverage(), Suite: text.Bytes(),
+		Loss: s.Loss, Current: s.Current, Rewound: s.Rewound,
+		Evidence: p.Evidence, NoCoverage: !p.HasCoverage(), Suite: text.Bytes(),
 	}
 	if p.Faults != nil {
 		file.Faults = p.Faults.Covers()
@@ -194,7 +196,7 @@ func (f *runFile) saved(suite *model.Suite) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved := &Saved{Current: f.Current, Loss: f.Loss}
+	saved := &Saved{Current: f.Current, Rewound: max(0, f.Rewound), Loss: f.Loss}
 	for i, record := range f.Branches {
 		run, err := record.run(base)
 		if err != nil && len(f.Branches) > 1 {

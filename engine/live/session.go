@@ -61,6 +61,10 @@ func Replay(ctx context.Context, saved *Saved, options Options) *Session {
 	s.generation = s.runs[s.current].Generation
 	s.setup = s.runs[s.current].Setup()
 	s.interval = intervalOf(options.Speed)
+	if saved.Rewound > 0 {
+		generation := s.generation - saved.Rewound
+		s.move(generation, false, func(t *timeline) { t.goTo(generation) })
+	}
 	go newWorker(engine.Watched(ctx), s, saved, options.Paused).run()
 	return s
 }

@@ -405,9 +405,11 @@ func TestAnySessionIsSavedAndReplayedToTheSameState(t *testing.T) {
 		saved, err := ReadSaved(path)
 		must(t, err)
 		replay := Replay(ctx, saved, Options{Paused: true})
-		if got := settle(t, replay); !saved.Matches(got) || len(got.Branches) != len(want.Branches) {
+		got := settle(t, replay)
+		if !saved.Matches(got) || len(got.Branches) != len(want.Branches) {
 			t.Fatalf("replayed to %v, not %v", got.Best.Loss, saved.Loss)
 		}
+		mustEqual(t, got.BranchState, want.BranchState)
 		for i, branch := range want.Branches {
 			replay.GoTo(branch.Generation)
 			mustEqual(t, settle(t, replay).Branches[i], branch)

@@ -69,7 +69,7 @@ func (g *geneGrid) add(name string, loss float64, order model.Order, look func(p
 		cells[position].Text = g.names.of(order[position])
 		cells[position].Style, cells[position].Shade = look(position)
 	}
-	g.Rows, g.Cells = append(g.Rows, name+"  "+theme.Score(loss)), append(g.Cells, cells)
+	g.Rows, g.Cells = append(g.Rows, name+" ("+theme.Score(loss)+")"), append(g.Cells, cells)
 }
 
 const geneShade = 0.4

@@ -227,7 +227,7 @@ func (sc scene) pagePane(r view.Rect) view.Pane {
 	obstacle := sc.obstacle(p)
 	if obstacle == "" && p.still {
 		pane.Title += fmt.Sprintf(", pair %d of %d", sc.pairIndex()+1, len(sc.Trace.Parents)/2)
-		pane.Note = view.If(!sc.names.own, "tests by original position")
+		pane.Note = view.If(!sc.names.own, "tests by number · ") + view.If(p.rows != nil, "↑/↓ row · ") + "p pair"
 	}
 	if obstacle == "" && p.focus != nil {
 		pane.Resize = func(width, _ int) {
