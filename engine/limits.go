@@ -23,10 +23,12 @@ func (s *Search) newLimits(evaluations int64) limits {
 	if steps > 0 {
 		l.generation = s.Generation + steps
 	}
-	if budget := s.Settings.Int(Evaluations); budget > 0 {
+	budget := s.Settings.Int(Evaluations)
+	if budget > 0 {
 		l.evaluations = evaluations + int64(budget)
 	}
-	if limit := s.Settings.Duration(TimeLimit); limit > 0 {
+	limit := s.Settings.Duration(TimeLimit)
+	if limit > 0 {
 		l.elapsed = s.Elapsed + limit
 	}
 	if slices.Contains(s.Method.Settings, Stagnancy) {

@@ -115,7 +115,8 @@ func (s *Search) Change(ctx context.Context, m *Method, p *model.Problem, settin
 	if s.Progress().Best != nil {
 		best = p.Constraints.Repaired(s.Progress().Best)
 	}
-	if adjust := s.adjustment(ctx, m, p); adjust != nil {
+	adjust := s.adjustment(ctx, m, p)
+	if adjust != nil {
 		progress := s.Progress()
 		former := *progress
 		progress.Stop = ""

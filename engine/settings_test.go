@@ -27,7 +27,8 @@ func TestNextGoesThroughTheChoices(t *testing.T) {
 		direction int
 		want      string
 	}{{"10", 1, "30"}, {"75", 1, "10"}, {"10", -1, "75"}, {"40", 1, "75"}, {"40", -1, "30"}, {"99", -1, "75"}} {
-		if got := s.Next(c.value, c.direction); got != c.want {
+		got := s.Next(c.value, c.direction)
+		if got != c.want {
 			t.Errorf("from %s by %d comes %s, want %s", c.value, c.direction, got, c.want)
 		}
 	}

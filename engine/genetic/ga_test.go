@@ -102,7 +102,8 @@ func TestATraceIsWhatHappenedAndLookingChangesNothing(t *testing.T) {
 			step(t, watched, alone)
 			g.Summary()
 			trace := g.Inspect(true).(*Inspection).Trace
-			if !slices.Equal(trace.Parents, g.last.parents) || generation == 0 && !slices.Equal(foreseen.Parents, trace.Parents) {
+			if !slices.Equal(trace.Parents, g.last.parents) ||
+				generation == 0 && !slices.Equal(foreseen.Parents, trace.Parents) {
 				t.Fatalf("traced the parents %v, not %v", trace.Parents, g.last.parents)
 			}
 			for pair, m := range trace.Matings {
@@ -112,7 +113,8 @@ func TestATraceIsWhatHappenedAndLookingChangesNothing(t *testing.T) {
 					if c.Mutant != nil {
 						genes = c.Mutant.Genes
 					}
-					if born := g.last.children[2*pair+i].genes; !slices.Equal(genes, born) {
+					born := g.last.children[2*pair+i].genes
+					if !slices.Equal(genes, born) {
 						t.Fatalf("traced %v, born %v", genes, born)
 					}
 				}
@@ -137,7 +139,8 @@ func TestACopyHasTheSamePopulationsAndTrace(t *testing.T) {
 		step(t, search)
 		twin, matings := search.Copy(), fmt.Sprint(g.trace().Matings[0].Parents)
 		step(t, search, search, search)
-		if got := fmt.Sprint(twin.Algorithm.(*GA).trace().Matings[0].Parents); got != matings {
+		got := fmt.Sprint(twin.Algorithm.(*GA).trace().Matings[0].Parents)
+		if got != matings {
 			t.Fatalf("the copy traces %s, not %s", got, matings)
 		}
 		step(t, twin, twin, twin)
@@ -212,7 +215,8 @@ func TestSameResultOnAnyNumberOfCoresAndAfterAbandonedWork(t *testing.T) {
 		p := wide(2000)
 		search, g := start(engine.WithCores(t.Context(), cores), t, p, engine.Settings{"population": "100"})
 		for range 5 {
-			if cores > 1 && (search.Step(cancelled) == nil || search.Change(cancelled, Method, p.Pinned(nil), nil) == nil) {
+			if cores > 1 && (search.Step(cancelled) == nil ||
+				search.Change(cancelled, Method, p.Pinned(nil), nil) == nil) {
 				t.Fatal("cancelled work succeeded")
 			}
 			step(t, search)
@@ -245,7 +249,9 @@ func TestAPanicOnAnotherCoreReachesTheCaller(t *testing.T) {
 
 func TestGenerationsDoNotAllocate(t *testing.T) {
 	for i, crossover := range Crossover.Choices {
-		settings := engine.Settings{"crossover": crossover, "selection": Selection.Choices[i], "mutation": Mutation.Choices[i%6]}
+		settings := engine.Settings{
+			"crossover": crossover, "selection": Selection.Choices[i], "mutation": Mutation.Choices[i%6],
+		}
 		search, _ := start(t.Context(), t, wide(100), settings)
 		step(t, search, search)
 		allocations := testing.AllocsPerRun(20, func() { _ = search.Step(t.Context()) })

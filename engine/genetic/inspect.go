@@ -53,7 +53,8 @@ func (g *GA) Inspect(still bool) engine.Inspection {
 		in.Intensity, variation = intensity(losses(g.last.before), g.last.parents)
 		in.Theory = g.selection.intensity(g.selectionSize, variation)
 	}
-	if r := g.record.copy(); r != nil {
+	r := g.record.copy()
+	if r != nil {
 		in.Age, in.Ancestry, in.Crossovers, in.Mutations = r.generation, r.best, r.crossovers, r.mutations
 	}
 	if still {

@@ -31,7 +31,8 @@ var mutations = []mutation{
 //	DM   1  2 [3  4  5] 6  7  8   becomes   1  2  6  7 [3  4  5] 8
 //	ISM  1  2  3 [4] 5  6  7  8   becomes   1  2  3  5  6  7 [4] 8
 func displace(s *scratch, at site, genes model.Order) {
-	segment := append(s.spare[:0], genes[at.from:at.to]...)
+	segment := s.spare[:at.to-at.from]
+	copy(segment, genes[at.from:at.to])
 	// The tests that the segment passes close the gap that it leaves.
 	if at.target < at.from {
 		copy(genes[at.target+len(segment):], genes[at.target:at.from])

@@ -24,7 +24,8 @@ func newIndividuals(count int, p *model.Problem) []*individual {
 func (g *GA) resize(ctx context.Context) error {
 	p := g.evaluator.problem
 	g.last = generation{}
-	if missing := g.size - len(g.population); missing > 0 {
+	missing := g.size - len(g.population)
+	if missing > 0 {
 		newcomers, free := newIndividuals(missing, p), p.Constraints.Free(nil, model.Identity(p.Tests()))
 		err := g.evaluator.forEach(ctx, missing, func(s *scratch, i int) {
 			x := newcomers[i]
@@ -42,8 +43,8 @@ func (g *GA) resize(ctx context.Context) error {
 		g.rng = g.rng.Stream(nextStream)
 	}
 	g.population = g.population[:g.size]
-	missing := max(0, g.children-len(g.offspring))
-	g.offspring = append(g.offspring, newIndividuals(missing, p)...)[:g.children]
+	more := newIndividuals(max(0, g.children-len(g.offspring)), p)
+	g.offspring = append(g.offspring, more...)[:g.children]
 	g.rank()
 	return nil
 }
@@ -84,7 +85,8 @@ func (g *GA) Rescore(ctx context.Context, p *model.Problem, s engine.Settings) e
 	if err != nil {
 		return err
 	}
-	if former := g.evaluator.problem; p != former {
+	former := g.evaluator.problem
+	if p != former {
 		// The population is rescored in new memory, so that the work can be abandoned.
 		evaluator, population := newEvaluator(p, len(g.evaluator.scratches)), newIndividuals(g.size, p)
 		err := evaluator.forEach(ctx, g.size, func(s *scratch, i int) {

@@ -86,7 +86,8 @@ func newConfig(s engine.Settings, tests int) (config, error) {
 		mutationRate: s.Float(MutationRate), size: s.Int(Population), elites: s.Int(Elites),
 	}
 	c.selection, c.selectionSize, _ = parseSelection(s.Text(Selection))
-	if budget := s.Int(engine.Evaluations); budget > 0 {
+	budget := s.Int(engine.Evaluations)
+	if budget > 0 {
 		// Generation 0 is scored whole, so it must fit in the budget, as far as it can and still breed.
 		c.size = min(c.size, max(budget, c.elites+1, 2))
 	}

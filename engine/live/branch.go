@@ -136,7 +136,8 @@ func (b *branch) catchUp(ctx context.Context) error {
 
 // restore takes the search from the last checkpoint before the goal, or starts it again.
 func (b *branch) restore(ctx context.Context) error {
-	if saved := b.checkpoints.before(b.goal()); saved != nil {
+	saved := b.checkpoints.before(b.goal())
+	if saved != nil {
 		b.search, b.applied = saved.search.Copy(), saved.changes
 		return nil
 	}

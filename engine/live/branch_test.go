@@ -48,7 +48,8 @@ func TestCheckpointsStayWithinTheirMemory(t *testing.T) {
 	for generation := range 40 {
 		b.checkpoints.work = time.Hour
 		reach(t, b, generation)
-		if bytes := b.checkpoints.bytes(); bytes == 0 || bytes > mostCheckpointBytes {
+		bytes := b.checkpoints.bytes()
+		if bytes == 0 || bytes > mostCheckpointBytes {
 			t.Fatalf("%d bytes at generation %d", bytes, generation)
 		}
 	}
@@ -80,7 +81,8 @@ func TestAStepThatIsCutShortLeavesNoTraceOnALaterChange(t *testing.T) {
 			if cut == 1 && !errors.Is(b.step(engine.Serial(impatient{t.Context(), new(1)})), context.Canceled) {
 				continue // the step does not watch its context that closely
 			}
-			setup, err := b.setup().derive(Setup{Settings: b.setup().Settings, Pins: model.Pins{Last: []string{"TestMarshal"}}})
+			pins := model.Pins{Last: []string{"TestMarshal"}}
+			setup, err := b.setup().derive(Setup{Settings: b.setup().Settings, Pins: pins})
 			must(t, err)
 			b.record(Change{Setup: setup})
 			states[cut] = reach(t, b, 3)

@@ -45,8 +45,8 @@ func (s *Session) revert(e *edit, given Setup) {
 // expect notes what will hold in the current branch, until a snapshot tells all about it.
 func (s *Session) expect(setup Setup) {
 	run := &s.runs[s.current]
-	past := slices.Clip(run.Changes[:run.changesBy(s.generation)])
-	run.Changes = append(past, Change{Generation: s.generation, Setup: setup})
+	run.Changes = slices.Clip(run.Changes[:run.changesBy(s.generation)])
+	run.Changes = append(run.Changes, Change{Generation: s.generation, Setup: setup})
 	s.setup = setup
 }
 

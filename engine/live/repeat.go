@@ -76,7 +76,8 @@ func (r Repetition) with(losses []float64) Repetition {
 func (r Repetition) rerun(ctx context.Context, run Run, offset int) (float64, error) {
 	seed := strconv.Itoa((run.Start.Settings.Int(engine.Seed) + offset) & math.MaxInt)
 	start := run.Start
-	search, err := engine.Start(ctx, catalog.Method(start.Settings), start.problem, start.Settings.With(engine.Seed, seed))
+	settings := start.Settings.With(engine.Seed, seed)
+	search, err := engine.Start(ctx, catalog.Method(settings), start.problem, settings)
 	changes := run.Changes
 	for err == nil {
 		progress := search.Progress()

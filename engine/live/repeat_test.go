@@ -23,7 +23,8 @@ func TestRepeatRunsEachBranchUnderTheNextSeeds(t *testing.T) {
 	third := fork("4")
 	for b, branch := range third.Branches {
 		if math.Abs(r.Losses[b][2]-branch.Best.Loss) > 1e-12 {
-			t.Errorf("branch %d reached %v under the third seed, and %v when run with it", b, r.Losses[b][2], branch.Best.Loss)
+			t.Errorf("branch %d reached %v under the third seed, and %v when run with it",
+				b, r.Losses[b][2], branch.Best.Loss)
 		}
 	}
 	leader, significant := r.Leader()

@@ -28,10 +28,6 @@ type Saved struct {
 	Current, Rewound int
 	// Loss, if set, is what that branch had reached at its end, by which a replay can be checked.
 	Loss float64
-
-	// Suite and Faults are the plan's.
-	Suite  *model.Suite
-	Faults *model.Coverage
 }
 
 // Save returns the snapshot's branches, each to its end.
@@ -164,7 +160,6 @@ func ReadSaved(path string) (*Saved, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	saved.Suite, saved.Faults = saved.Plan().Suite, saved.Plan().Faults
 	return saved, nil
 }
 

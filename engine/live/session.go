@@ -144,7 +144,8 @@ func (s *Session) GoTo(generation int) {
 // move sends a command that is expected to end at a generation.
 func (s *Session) move(generation int, urgent bool, move func(*timeline)) {
 	generation = max(0, generation)
-	if run := s.runs[s.current]; run.changesBy(generation) != run.changesBy(s.generation) {
+	run := s.runs[s.current]
+	if run.changesBy(generation) != run.changesBy(s.generation) {
 		s.setup = run.setupAt(generation)
 	}
 	s.generation = generation

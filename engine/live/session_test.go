@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -92,7 +93,8 @@ func openPaused(t *testing.T, settings ...string) *Session {
 
 func set(t rapid.TB, s *Session, settings ...string) {
 	p := s.Plan()
-	must(t, s.Change(Change{Note: fmt.Sprint(settings), Setup: Setup{Settings: with(p.Settings, settings...), Pins: p.Pins}}))
+	setup := Setup{Settings: with(p.Settings, settings...), Pins: p.Pins}
+	must(t, s.Change(Change{Note: fmt.Sprint(settings), Setup: setup}))
 }
 
 func repin(t rapid.TB, s *Session, pins model.Pins) {
@@ -259,7 +261,8 @@ func TestAForkGoesOnFromTheSamePopulation(t *testing.T) {
 	mustEqual(t, snap.Branches[2], settle(t, alone).BranchState)
 
 	want := []string{"ga, TRU40", "ga, TRU40, forked at 10", "ga, TOU2", "random"}
-	if got := Labels(snap.Runs()); !slices.Equal(got, want) {
+	got := Labels(snap.Runs())
+	if !slices.Equal(got, want) {
 		t.Errorf("labels %q, want %q", got, want)
 	}
 }
@@ -300,7 +303,8 @@ func TestReplanKeepsTheBestOrderAndTheUndoOfPins(t *testing.T) {
 		t.Fatalf("generation %d, loss %v after %v", after.Generation, after.Best.Loss, before.Best.Loss)
 	}
 	s.Undo()
-	if pins := settle(t, s).Plan.Pins; pins.Len() != 0 {
+	pins := settle(t, s).Plan.Pins
+	if pins.Len() != 0 {
 		t.Errorf("pins %v", pins)
 	}
 }
@@ -354,7 +358,8 @@ func TestOnALargeSuiteAPinShowsAtOnceAndIsScoredOnlyWhenTheSearchGoesOn(t *testi
 func drawCommand(t *rapid.T, suite *model.Suite) func(*Session) {
 	generation := rapid.IntRange(0, 8).Draw(t, "generation")
 	switch rapid.SampledFrom([]string{
-		"step", "step", "back", "go", "pins", "algorithm", "metric", "adopt", "fork", "switch", "drop", "undo", "undo", "redo",
+		"step", "step", "back", "go", "pins", "algorithm", "metric", "adopt",
+		"fork", "switch", "drop", "undo", "undo", "redo",
 	}).Draw(t, "command") {
 	case "step":
 		return (*Session).Step
@@ -414,6 +419,26 @@ func TestAnySessionIsSavedAndReplayedToTheSameState(t *testing.T) {
 			replay.GoTo(branch.Generation)
 			mustEqual(t, settle(t, replay).Branches[i], branch)
 		}
+	})
+}
+
+// Commands that come while the search runs cut steps short, and meet branches at different generations.
+func TestASessionThatIsSteeredWhileItRunsReplaysToo(t *testing.T) {
+	ctx := t.Context()
+	rapid.Check(t, func(t *rapid.T) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		suite := modeltest.Suite(t, 7)
+		s := Open(ctx, planFor(t, suite, "population", "8", "moves", "20"), Options{})
+		for range rapid.IntRange(0, 16).Draw(t, "commands") {
+			drawCommand(t, suite)(s)
+			s.Inspect(rapid.Bool().Draw(t, "inspect"))
+			s.Pause(false)
+			time.Sleep(time.Duration(rapid.IntRange(0, 200).Draw(t, "wait")) * time.Microsecond)
+		}
+		s.Pause(true)
+		want := settle(t, s)
+		mustEqual(t, settle(t, Replay(ctx, want.Save(), Options{Paused: true})).BranchState, want.BranchState)
 	})
 }
 

@@ -143,7 +143,8 @@ func (s *BackgroundSolver) report(p *model.Problem, pinned *engine.Search) {
 // p's constraints whether or not the incumbent does. It gives the solver until ctx ends to finish with p.
 func (s *BackgroundSolver) Best(ctx context.Context, p *model.Problem, incumbent model.Order) model.Order {
 	var best model.Order
-	if r := s.await(ctx, p); r != nil {
+	r := s.await(ctx, p)
+	if r != nil {
 		best = r.Best
 	} else {
 		best = greedy.ByRatio(p)

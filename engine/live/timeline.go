@@ -107,7 +107,8 @@ func (t *timeline) change(c Change, base Setup) error {
 		}
 		c.Setup = setup
 	}
-	if e := c.edit; e != nil {
+	e := c.edit
+	if e != nil {
 		e.branch, e.mark, e.from, e.to = t.current, c.Mark, present.given(), c.given()
 		if c.Adopt != nil || b.hasFuture() {
 			t.shelve(e)

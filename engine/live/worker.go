@@ -68,8 +68,9 @@ func (w *worker) run() {
 // turn does the most pressing thing: reach the generation asked for, carry out a command, make a change
 // that is owed, take a step, or sleep.
 func (w *worker) turn() error {
-	if b := w.unfinished(); b != nil {
-		return w.travel(b)
+	behind := w.unfinished()
+	if behind != nil {
+		return w.travel(behind)
 	}
 	// On a large suite a change takes as long as a generation does. It is shown at once, and the
 	// search makes it only when it goes on.
@@ -83,9 +84,10 @@ func (w *worker) turn() error {
 		w.due, w.round = time.Now().Add(w.interval), -1
 		return nil
 	}
-	if b := w.starting(); b != nil {
+	starting := w.starting()
+	if starting != nil {
 		w.publish()
-		return w.interruptible(b.restore)
+		return w.interruptible(starting.restore)
 	}
 	next := owing
 	if next == nil {

@@ -194,7 +194,8 @@ func (s *strip) cycles(c genetic.Crossing, rows int) {
 	}
 	var shown []int
 	for _, position := range s.columns {
-		if cycle := c.Cycles[position]; cycle > 0 && !slices.Contains(shown, cycle) {
+		cycle := c.Cycles[position]
+		if cycle > 0 && !slices.Contains(shown, cycle) {
 			shown = append(shown, cycle)
 		}
 	}

@@ -32,17 +32,20 @@ func (v *View) Figures(s view.State) view.Figures {
 		"ancestry":   {Figure: sc.ancestryPlot(), Title: "Ancestry of the best order", X: "generation", Y: s.Metric()},
 	}
 	if v.landscape.Has(s.Original) {
-		slides["landscape"] = chart.Slide{Figure: sc.ecdf(), Title: "What chance gives", X: s.Metric(), Y: "share of orders"}
+		slides["landscape"] = chart.Slide{
+			Figure: sc.ecdf(), Title: "What chance gives", X: s.Metric(), Y: "share of orders",
+		}
 	}
 	if sc.obstacle(crossoverPage) == "" {
-		m := sc.mating()
-		slides["crossover"] = chart.Slide{Figure: sc.matingGrid(m), Title: sc.Trace.Crossover + " and " + sc.Trace.Mutation + at}
+		title := sc.Trace.Crossover + " and " + sc.Trace.Mutation + at
+		slides["crossover"] = chart.Slide{Figure: sc.matingGrid(sc.mating()), Title: title}
 	}
 	if c, ok := sc.compared(); ok && v.page >= firstUpClose {
 		slides["crossovers"] = chart.Slide{Figure: sc.crossoversGrid(c), Title: "Each crossover of the same parents"}
 		slides["mutations"] = chart.Slide{Figure: sc.mutationsGrid(c), Title: "Each mutation of the same order"}
 	}
-	if tried := sc.tried(); tried.crossovers != nil && v.trial.Has(sc.Trace) {
+	tried := sc.tried()
+	if tried.crossovers != nil && v.trial.Has(sc.Trace) {
 		slides["success"] = chart.Slide{Figure: successBars(tried), Title: "Each operator on the parents" + at,
 			X: "children that beat their parents"}
 	}
@@ -170,7 +173,8 @@ func successBars(tried trial) chart.Bars {
 		if i >= len(tried.crossovers) {
 			style = theme.Greedy
 		}
-		bars.Bars = append(bars.Bars, chart.Bar{Name: t.Operator, Note: theme.Percent(better), Style: style, Value: better})
+		bar := chart.Bar{Name: t.Operator, Note: theme.Percent(better), Style: style, Value: better}
+		bars.Bars = append(bars.Bars, bar)
 		bars.X.To = max(bars.X.To, 1.1*better)
 	}
 	return bars

@@ -217,7 +217,8 @@ func (sc scene) pressurePane(r view.Rect) view.Pane {
 			gauges[i].Text, gauges[i].Fill = fmt.Sprintf("%5.2f", intensity), intensity/fullIntensity
 		}
 	}
-	if limit := settings.Int(engine.Stagnancy); limit > 0 {
+	limit := settings.Int(engine.Stagnancy)
+	if limit > 0 {
 		gauges[2].Text, gauges[2].Fill = fmt.Sprintf("%2d/%d", stagnant, limit), float64(stagnant)/float64(limit)
 	}
 	return view.Pane{
@@ -253,7 +254,8 @@ func (sc scene) landscapePane(r view.Rect) view.Pane {
 		Name: "landscape", Rect: r, Title: "ECDF of " + sc.Metric(), Draw: widget.Text("Sampling…"),
 		About: "What chance gives: the share of orders that score at most each value.",
 	}
-	if land := sc.landscape.Value(); sc.landscape.Has(sc.Original) {
+	land := sc.landscape.Value()
+	if sc.landscape.Has(sc.Original) {
 		pane.Note = theme.Count(len(land.losses)) + " random"
 		if land.complete {
 			pane.Note = "all " + theme.Plural(len(land.losses), "order")

@@ -102,11 +102,13 @@ func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 	if v.page != overview && pages[v.page].still && !s.Still() {
 		v.page = overview
 	}
-	if suite := s.Snap.Plan.Suite; v.names.suite != suite {
+	suite := s.Snap.Plan.Suite
+	if v.names.suite != suite {
 		v.names = newGeneNames(suite)
 	}
 	commands := view.Batch{others, v.wantLandscape(s)}
-	if sc := v.scene(s); v.page >= firstUpClose && sc.Inspection != nil && sc.Trace != nil {
+	sc := v.scene(s)
+	if v.page >= firstUpClose && sc.Inspection != nil && sc.Trace != nil {
 		commands = append(commands, v.wantComparison(sc), v.wantTrial(sc))
 	}
 	return commands

@@ -72,7 +72,8 @@ func TestARewindShowsTheGenerationAsItWas(t *testing.T) {
 	before := page()
 	p.Types("G", "40", "enter", "G", "5", "enter", "N")
 	p.Idle()
-	if after := page(); after != before || !strings.Contains(before, "pair 2 of 38") {
+	after := page()
+	if after != before || !strings.Contains(before, "pair 2 of 38") {
 		t.Errorf("before the rewind:%s\nafter it:%s", before, after)
 	}
 }

@@ -41,7 +41,8 @@ var replacementPage = page{
 		case t.Elites > 1:
 			text += fmt.Sprintf(" The best %d stay as elites (★).", t.Elites)
 		}
-		if drawn := len(t.Survivors) - t.Elites; drawn > 0 {
+		drawn := len(t.Survivors) - t.Elites
+		if drawn > 0 {
 			text += fmt.Sprintf(" The other %s (✓) went by lot, not by merit.", theme.Plural(drawn, "place"))
 		}
 		return text
@@ -141,7 +142,8 @@ func (sc scene) ranking(a view.Area, all []entry) []string {
 			text += sc.names.join(e.genes, separator) + " "
 		}
 		text = e.style.Paint(text + e.mark)
-		if more := len(all) - i; i == rows*across-1 && more > 1 {
+		more := len(all) - i
+		if i == rows*across-1 && more > 1 {
 			text = theme.Faint.Paint(fmt.Sprintf("…%d more", more))
 		}
 		lines[i%rows] += theme.Fit(text, width)

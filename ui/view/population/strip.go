@@ -169,13 +169,16 @@ func (s *strip) order(label string, style theme.Style, order model.Order, styleA
 	if s.columns[len(s.columns)-1] < s.genes-1 {
 		s.Set(s.x(len(s.columns))+1, s.y, '…', theme.Faint)
 	}
-	s.row(label, style, func(position int) (string, theme.Style) { return s.names.of(order[position]), styleAt(position) })
+	s.row(label, style, func(position int) (string, theme.Style) {
+		return s.names.of(order[position]), styleAt(position)
+	})
 }
 
 // remark writes to the right of the last row's genes, some cells further on.
 func (s *strip) remark(indent int, text string, style theme.Style) {
 	x := s.x(len(s.columns)) + gapWidth + 1 + indent
-	if room := s.Width - x; theme.Width(text) > room {
+	room := s.Width - x
+	if theme.Width(text) > room {
 		text = theme.Fit(text, room)
 	}
 	s.Text(x, s.y-1, text, style)

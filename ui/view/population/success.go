@@ -41,7 +41,8 @@ var successPage = page{
 		if tried == nil {
 			return "How often a child beat its parents. Pause to try every operator."
 		}
-		return fmt.Sprintf("How often a child beats its parents, in %s tries each and in this run.", theme.Count(tried[0].Total()))
+		return fmt.Sprintf("How often a child beats its parents, in %s tries each and in this run.",
+			theme.Count(tried[0].Total()))
 	},
 	draw: scene.drawSuccess,
 }
@@ -49,42 +50,63 @@ var successPage = page{
 // share returns a count as a share of a tally's children.
 func share(count int64, t genetic.Tally) float64 { return float64(count) / float64(max(1, t.Total())) }
 
-func (sc scene) drawSuccess(a view.Area) (lines []string) {
-	const nameWidth, numberWidth, runWidth = 10, 7, 22
-	tried, highest := sc.tried(), 0.01
+// A successTable lays out the operators' records, with bars on one scale.
+type successTable struct {
+	barWidth int
+	// highest is the share that fills a bar.
+	highest float64
+}
+
+const operatorWidth, shareWidth, recordWidth = 10, 7, 22
+
+func (sc scene) drawSuccess(a view.Area) []string {
+	tried, settings := sc.tried(), sc.Snap.Plan.Settings
+	table := successTable{barWidth: min(a.W-operatorWidth-3*shareWidth-recordWidth, 60), highest: 0.01}
 	for _, t := range slices.Concat(tried.crossovers, tried.mutations) {
-		highest = max(highest, share(t.Better, t))
+		table.highest = max(table.highest, share(t.Better, t))
 	}
-	barWidth := min(a.W-nameWidth-3*numberWidth-runWidth, 60)
-	row := func(name, bar, better, same, worse, run string) string {
-		return theme.Fit(name, nameWidth) + theme.Fit(bar, barWidth) +
-			theme.Right(better, numberWidth) + theme.Right(same, numberWidth) + theme.Right(worse, numberWidth) + "   " + run
+	crossovers := table.section("crossover", settings.Text(genetic.Crossover), tried.crossovers, sc.Crossovers)
+	mutations := table.section("mutation", settings.Text(genetic.Mutation), tried.mutations, sc.Mutations)
+	if a.H > len(crossovers)+len(mutations) {
+		crossovers = append(crossovers, "")
 	}
-	table := func(kind, inUse string, tried, run []genetic.Tally) {
-		lines = append(lines, theme.Faint.Paint(row(kind, "on these parents", "better", "same", "worse", "better in this run")))
-		for i, own := range run {
-			name, record := "  "+own.Operator, theme.Faint.Paint("not used")
-			if own.Operator == inUse {
-				name = theme.Key.Paint("▸ " + own.Operator)
-			}
-			if own.Total() > 0 {
-				record = theme.Right(theme.Percent(share(own.Better, own)), 5) + theme.Faint.Paint(" of "+theme.Count(own.Total()))
-			}
-			if tried == nil {
-				lines = append(lines, row(name, "", "", "", "", record))
-				continue
-			}
-			t := tried[i]
-			better, same, worse := share(t.Better, t), share(t.Same, t), share(t.Worse, t)
-			lines = append(lines, row(name, chart.Meter(theme.Best, better/highest, barWidth),
-				theme.Percent(better), theme.Faint.Paint(theme.Percent(same)), theme.Faint.Paint(theme.Percent(worse)), record))
+	return append(crossovers, mutations...)
+}
+
+// section lists the operators of one kind. tried may be nil.
+func (table successTable) section(kind, inUse string, tried, inRun []genetic.Tally) []string {
+	heading := table.row(kind, "on these parents", [3]string{"better", "same", "worse"}, "better in this run")
+	lines := []string{theme.Faint.Paint(heading)}
+	for i, own := range inRun {
+		name := "  " + own.Operator
+		if own.Operator == inUse {
+			name = theme.Key.Paint("▸ " + own.Operator)
 		}
+		record := theme.Faint.Paint("not used")
+		if own.Total() > 0 {
+			record = theme.Right(theme.Percent(share(own.Better, own)), 5) +
+				theme.Faint.Paint(" of "+theme.Count(own.Total()))
+		}
+		var bar string
+		var shares [3]string
+		if tried != nil {
+			t := tried[i]
+			bar = chart.Meter(theme.Best, share(t.Better, t)/table.highest, table.barWidth)
+			shares = [3]string{
+				theme.Percent(share(t.Better, t)),
+				theme.Faint.Paint(theme.Percent(share(t.Same, t))),
+				theme.Faint.Paint(theme.Percent(share(t.Worse, t))),
+			}
+		}
+		lines = append(lines, table.row(name, bar, shares, record))
 	}
-	settings := sc.Snap.Plan.Settings
-	table("crossover", settings.Text(genetic.Crossover), tried.crossovers, sc.Crossovers)
-	if a.H > len(sc.Crossovers)+len(sc.Mutations)+2 {
-		lines = append(lines, "")
-	}
-	table("mutation", settings.Text(genetic.Mutation), tried.mutations, sc.Mutations)
 	return lines
+}
+
+func (table successTable) row(name, bar string, shares [3]string, record string) string {
+	line := theme.Fit(name, operatorWidth) + theme.Fit(bar, table.barWidth)
+	for _, text := range shares {
+		line += theme.Right(text, shareWidth)
+	}
+	return line + "   " + record
 }
