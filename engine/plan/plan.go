@@ -151,6 +151,11 @@ func (p *Plan) resolvePins() error {
 	}
 	p.Pinned, p.Missing, err = pins.Resolve(suite)
 	if err != nil {
+		byID := given
+		byID.Patterns = nil
+		if _, ok := byID.Satisfiable(suite); ok {
+			err = fmt.Errorf("%w; some of them come from a pattern", err)
+		}
 		return PinsError{err}
 	}
 	p.constraints, p.Overridden = nil, nil

@@ -184,11 +184,12 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		"needs --faults":      {Suite: suite, Settings: engine.Settings{"metric": "apfd"}},
 		"needs coverage":      {Suite: uncovered, Settings: engine.Settings{"metric": plan.CE}},
 		"ignore all the code": {Suite: suite, Pins: model.Pins{Weights: model.Weights{{Path: "."}: 0}}},
+		"from a pattern":      {Suite: suite, Pins: model.Pins{At: map[int]string{1: "t1"}}.WithPattern("t2", "", false)},
 		"these pins clash":    {Suite: suite, Pins: model.Pins{First: []string{"t1"}, Last: []string{"t1"}}},
 	} {
 		_, err := plan.New(request)
 		blamesPins := errors.As(err, new(plan.PinsError))
-		if err == nil || !strings.Contains(err.Error(), want) || blamesPins != (want == "these pins clash") {
+		if err == nil || !strings.Contains(err.Error(), want) || blamesPins != strings.Contains(err.Error(), "clash") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -23,7 +23,7 @@ type Pins struct {
 }
 
 type pinsFile struct {
-	Version int `json:"version"`
+	Version float64 `json:"version"`
 	Pins
 }
 
@@ -39,7 +39,7 @@ func ReadPins(path string) (model.Pins, error) {
 // WritePins writes a pins file, as WriteFile does. It is version 1 unless it holds weights or
 // patterns, so that older releases can still read it.
 func WritePins(path string, pins model.Pins) error {
-	version := 1
+	version := 1.0
 	if len(pins.Weights)+len(pins.Patterns) > 0 {
 		version = 2
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"frontload/engine/live"
+	"frontload/engine/project"
 	"frontload/model"
 	"frontload/model/format"
 	"frontload/samples"
@@ -43,16 +44,22 @@ func (f *suiteFlags) declare(cmd *cobra.Command) {
 	}
 }
 
-// suitePath returns the SUITE argument or, without one, the suite file in the current folder.
+// suitePath returns the SUITE argument or, without one, the suite file of the current folder or of the
+// project that it is in.
 func suitePath(args []string) (string, error) {
 	if len(args) > 0 {
 		return args[0], nil
 	}
-	if _, err := os.Stat(format.SuiteFile); errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("no %s here: run frontload collect, or name a suite such as %s",
-			format.SuiteFile, samplePrefix+samples.Default)
+	if _, err := os.Stat(format.SuiteFile); !errors.Is(err, fs.ErrNotExist) {
+		return format.SuiteFile, nil
 	}
-	return format.SuiteFile, nil
+	if p, err := project.Find("."); err == nil {
+		if _, err := os.Stat(p.SuitePath()); err == nil {
+			return filepath.Rel(p.Dir, p.SuitePath())
+		}
+	}
+	return "", fmt.Errorf("no %s here: run frontload collect, or name a suite such as %s",
+		format.SuiteFile, samplePrefix+samples.Default)
 }
 
 // suiteFolder returns the folder that a suite belongs to: the one that holds its file or its folder of

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -49,11 +51,19 @@ func checkOutput(what, output string, inputs []string) error {
 	}
 	for _, input := range inputs {
 		read, err := os.Stat(input)
-		if err == nil && os.SameFile(written, read) {
+		if err == nil && (os.SameFile(written, read) || read.IsDir() && isReportIn(input, output)) {
 			return fmt.Errorf("%s is an input, and the %s would replace it", output, what)
 		}
 	}
 	return nil
+}
+
+// isReportIn reports whether a file is in or below a folder, and is named as reports are.
+func isReportIn(folder, file string) bool {
+	folder, folderErr := filepath.Abs(folder)
+	file, fileErr := filepath.Abs(file)
+	inside := folderErr == nil && fileErr == nil && strings.HasPrefix(file, folder+string(filepath.Separator))
+	return inside && slices.Contains([]string{".xml", ".info", ".lcov"}, strings.ToLower(filepath.Ext(file)))
 }
 
 func printJSON(cmd *cobra.Command, v any) error {
