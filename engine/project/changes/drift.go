@@ -42,7 +42,7 @@ func (t *Tree) Drift(s *model.Suite) *Drift {
 		}
 		m := tracer.trace(f, tracer.editsOf(f, []map[string]difference{differences}))
 		// A program that a test launches is not measured, so changes to it leave the coverage as it is.
-		touched.add(reach{requirements: slices.Concat(m.covered, m.nearby)})
+		touched.add(reach{requirements: m.covered})
 		touched.add(m.direct.reach)
 		touched.add(m.indirect.reach)
 		redefined.add(reach{tests: m.edited})

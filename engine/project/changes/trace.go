@@ -2,6 +2,7 @@ package changes
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"sync"
 )
@@ -46,8 +47,6 @@ type impact struct {
 	// launched holds the tests that run a program built from the file, and isProgram says that it is in a main package.
 	launched  effect
 	isProgram bool
-	// nearby holds the other requirements of the changed functions, whose bounds may have moved.
-	nearby []int32
 }
 
 // An effect is some tests, with the reason to show for them.
@@ -155,6 +154,8 @@ func (t *tracer) traceRemoval(m *impact, f *file, e edit) {
 	t.addFileUsers(m, f, !f.exists())
 }
 
+var caseClause = regexp.MustCompile(`(?m)^\s*(case |default:)`)
+
 func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
 	collected := t.collectedLines(f, d.lines)
 	changed := span{max(collected.from, e.collected.from), min(collected.to, e.collected.to)}
@@ -178,9 +179,12 @@ func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
 	var inside []int32
 	if !isNew {
 		inside = t.requirementsIn(f, collected)
-		m.nearby = append(m.nearby, inside...)
 	}
 	isCovered := len(inside) > 0 && len(t.requirementsIn(f, changed)) > 0
+	if isCovered && isGo(f.path) && caseClause.Match(f.textOf(e.now)) {
+		// No block stands for the test of a case, so those who took another may now take this one.
+		m.indirect.add(reach{requirements: inside}, "runs other parts of changed "+name+" in "+f.path)
+	}
 	switch {
 	case isCovered && d.kind != function:
 		return // it is in a function literal that tests run

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 
 	"frontload/engine/project/changes"
 	"frontload/model"
@@ -26,6 +27,7 @@ func benchProject(b *testing.B) string {
 		b.Skip("set FRONTLOAD_PROJECT to a Go module")
 	}
 	dir := b.TempDir()
+	b.Setenv("GOFLAGS", "-trimpath") // so that Go's build cache serves the copy
 	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
 		b.Fatal(err)
 	}
@@ -42,45 +44,31 @@ func timedCollect(b *testing.B, dir string, fresh bool) (*Result, float64) {
 }
 
 // BenchmarkIncremental edits a covered function of a Go module, chosen at random, and collects again.
-// Then it alters that edit, so that the compiler has the same work to do, and collects everything.
-// It reports the first time as a share of the second, and how many tests had other coverage.
-// Run it with -benchtime 10x.
+// At the end it collects everything. It reports the times as shares of that one, which has no code to compile,
+// and how many tests it gave other coverage. Run it with -benchtime 10x.
 func BenchmarkIncremental(b *testing.B) {
 	dir := benchProject(b)
-	first, _ := timedCollect(b, dir, true)
-	full, _ := timedCollect(b, dir, true)
-	unsteady := differingTests(first.Suite, full.Suite)
-	fmt.Printf("these tests differ between two full collects: %q\n", unsteady)
-
+	result, _ := timedCollect(b, dir, false)
 	random := rand.New(rand.NewPCG(1, 1))
-	var shares []float64
-	var differing []string
+	var times []float64
 	for b.Loop() {
-		name, edit := chooseEdit(b, dir, full.Suite, random)
-		edit(rand.Int())
-		incremental, seconds := timedCollect(b, dir, false)
-		edit(rand.Int())
-		var fullSeconds float64
-		full, fullSeconds = timedCollect(b, dir, true)
-		shares = append(shares, seconds/fullSeconds)
-		others := differingTests(incremental.Suite, full.Suite)
-		differing = append(differing, others...)
-		fmt.Printf("%s: measured %d of %d tests in %.2f s, against %.1f s; these differ: %q\n",
-			name, len(incremental.Measured), len(full.Suite.Tests), seconds, fullSeconds, others)
+		place := editFunction(b, dir, result.Suite, random)
+		var seconds float64
+		result, seconds = timedCollect(b, dir, false)
+		times = append(times, seconds)
+		fmt.Printf("%s: measured %d of %d tests in %.2f s\n", place, len(result.Measured), len(result.Suite.Tests), seconds)
 	}
+	full, fullSeconds := timedCollect(b, dir, true)
+	differing := differingTests(result.Suite, full.Suite)
+	fmt.Printf("a full collect took %.1f s, and gave other coverage to %q\n", fullSeconds, differing)
 
-	logs := 0.0
-	for _, share := range shares {
-		logs += math.Log(share)
-	}
-	b.ReportMetric(math.Exp(logs/float64(len(shares))), "mean-share")
-	b.ReportMetric(slices.Max(shares), "worst-share")
-	b.ReportMetric(float64(len(unsteady)), "unsteady-tests")
-	b.ReportMetric(float64(len(slices.Compact(slices.Sorted(slices.Values(differing))))), "differing-tests")
+	b.ReportMetric(stat.Mean(times, nil)/fullSeconds, "mean-share")
+	b.ReportMetric(slices.Max(times)/fullSeconds, "worst-share")
+	b.ReportMetric(float64(len(differing)), "differing-tests")
 }
 
-// chooseEdit picks a covered function. edit gives it a new branch, never taken, that prints a number.
-func chooseEdit(b *testing.B, dir string, s *model.Suite, random *rand.Rand) (name string, edit func(int)) {
+// editFunction puts a new branch, never taken, at the start of a covered block. It returns the place.
+func editFunction(b *testing.B, dir string, s *model.Suite, random *rand.Rand) string {
 	for {
 		r := s.Requirements[random.IntN(len(s.Requirements))]
 		path, positions := filepath.Join(dir, r.File), token.NewFileSet()
@@ -89,21 +77,21 @@ func chooseEdit(b *testing.B, dir string, s *model.Suite, random *rand.Rand) (na
 			b.Fatal(err)
 		}
 		file, _ := parser.ParseFile(positions, path, text, 0)
-		for _, declaration := range file.Decls {
-			f, ok := declaration.(*ast.FuncDecl)
-			if !ok || f.Body == nil || int(r.Line) > positions.Position(f.End()).Line {
+		for node := range ast.Preorder(file) {
+			body, ok := node.(*ast.BlockStmt)
+			if !ok || len(body.List) == 0 || positions.Position(body.Lbrace).Line != int(r.Line) {
 				continue
 			}
-			if int(r.Line) < positions.Position(f.Pos()).Line {
-				break
+			switch body.List[0].(type) {
+			case *ast.CaseClause, *ast.CommClause:
+				continue
 			}
-			at := positions.Position(f.Body.Lbrace).Offset + 1
-			return r.File + " " + f.Name.Name, func(number int) {
-				branch := fmt.Appendf(nil, "\n\tif false {\n\t\tprintln(%d)\n\t}\n", number)
-				if err := os.WriteFile(path, slices.Concat(text[:at], branch, text[at:]), 0o600); err != nil {
-					b.Fatal(err)
-				}
+			at := positions.Position(body.Lbrace).Offset + 1
+			branch := fmt.Appendf(nil, "\nif false {\nprintln(%d)\n}\n", rand.Int()) // which no build cache holds
+			if err := os.WriteFile(path, slices.Concat(text[:at], branch, text[at:]), 0o600); err != nil {
+				b.Fatal(err)
 			}
+			return fmt.Sprintf("%s:%d", r.File, r.Line)
 		}
 	}
 }

@@ -118,6 +118,7 @@ func TestGoChanges(t *testing.T) {
 		"method at start-up": {code, "{4, 5}", "{5, 5}", marks{direct: "TestFirst"}},
 		"init added":         {"p/new.go", "", "package p\n\nfunc init() {}\n", marks{indirect: inPackage + " TestTwice"}},
 		"line directive":     {"p/gen.go", "return 1", "return 2", marks{direct: "TestParse"}},
+		"case":               {"p/gen.go", "a > 0", "a >= 0", marks{"TestParse", "TestParseZero", ""}},
 		"test":               {tests, "t.Fatal(Max())", "t.Error(Max())", marks{direct: "TestMax"}},
 		"test added":         {tests, "func TestCLI", "func TestNew(t *testing.T) {\n\tMax()\n}\n\nfunc TestCLI", marks{}},
 		"helper":             {"p/helpers_test.go", "10", "11", marks{direct: "TestMax"}},
