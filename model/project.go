@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A Project records how a suite was collected, and what was learnt besides coverage.
 // Paths use slashes and are relative to the folder that holds the suite.
 //
@@ -30,11 +32,33 @@ type Project struct {
 	Units []TestUnit `json:"-"`
 	// Traits holds what was seen of each test that did not simply pass.
 	Traits map[string]Trait `json:"-"`
+	// Setups names, for a test, the costliest set-up that it shares. Groups is made from it.
+	Setups map[string]string `json:"-"`
 	// Opens lists, for a file, the tests that read it or run a program built from it.
 	// A path that ends in a slash is a folder, whose list of files they read.
 	Opens map[string][]string `json:"-"`
 	// Shared lists the files that the runner loads before any test, so that all depend on them.
 	Shared []string `json:"-"`
+}
+
+// GroupBySetup sets Groups to the tests that share each of Setups.
+func (p *Project) GroupBySetup() {
+	p.Groups = nil
+	places := map[string]int{}
+	for _, unit := range p.Units {
+		for _, id := range unit.Tests {
+			setup, ok := p.Setups[id]
+			if !ok {
+				continue
+			}
+			if _, ok := places[setup]; !ok {
+				places[setup] = len(p.Groups)
+				p.Groups = append(p.Groups, nil)
+			}
+			p.Groups[places[setup]] = append(p.Groups[places[setup]], id)
+		}
+	}
+	p.Groups = slices.DeleteFunc(p.Groups, func(group []string) bool { return len(group) == 1 })
 }
 
 // A TestUnit is a Go package or a pytest file.

@@ -54,6 +54,7 @@ type entryTest struct {
 	// File is where the test is defined, if that is known and is not the entry's path.
 	File     string   `json:"file,omitempty"`
 	Lines    [2]int32 `json:"lines,omitzero"`
+	Setup    string   `json:"setup,omitempty"`
 	Note     string   `json:"note,omitempty"`
 	Traits   []string `json:"traits,omitempty"`
 	Needs    []string `json:"needs,omitempty"`

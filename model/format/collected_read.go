@@ -105,6 +105,7 @@ func (f *collectedFile) suite(name string, text []byte) (*model.Suite, error) {
 		Runner: f.Runner, Targets: f.Targets, Flags: f.Flags,
 		Files: map[string][]byte{}, Sources: map[string]map[string][2]int32{}, Opens: map[string][]string{},
 		Needs: map[string][]string{}, BrokenBy: map[string][]string{}, Traits: map[string]model.Trait{},
+		Setups: map[string]string{},
 	}
 	// The decoder tells no lines, so each entry is found by its key.
 	doc, offset := input.Document{Path: name, Text: text}, 0
@@ -138,6 +139,7 @@ func (f *collectedFile) suite(name string, text []byte) (*model.Suite, error) {
 		return nil, input.Place{Path: name}.Wrap(err)
 	}
 	r.DropUncovered()
+	r.Project.GroupBySetup()
 	if err := cmp.Or(r.CheckRepeats(), r.Check(name)); err != nil {
 		return nil, err
 	}
@@ -181,6 +183,9 @@ func (r *collectedReader) addEntry(e *entry, s stamps) error {
 		}
 		if traits != 0 {
 			p.Traits[id] = traits
+		}
+		if t.Setup != "" {
+			p.Setups[id] = t.Setup
 		}
 		if len(t.Needs) > 0 {
 			p.Needs[id] = t.Needs

@@ -43,6 +43,7 @@ func TestVersion2Suite(t *testing.T) {
 			},
 			Traits: map[string]model.Trait{pay: model.Stale, refund: model.FailsAlone | model.Stale},
 			Opens:  map[string][]string{"pay/rates.txt": {refund}},
+			Setups: map[string]string{pay: "bank", refund: "bank"}, Groups: [][]string{{pay, refund}},
 			Shared: []string{"go.mod"},
 		},
 	})

@@ -139,7 +139,7 @@ func entriesOf(s *model.Suite) []*entry {
 			test, file := s.Tests[index[id]], definedIn[id]
 			t := entryTest{
 				Name: strings.TrimPrefix(id, unit.Prefix), Seconds: test.Seconds, Note: test.Note,
-				Lines: p.Sources[file][id], Needs: p.Needs[id], BrokenBy: p.BrokenBy[id],
+				Lines: p.Sources[file][id], Setup: p.Setups[id], Needs: p.Needs[id], BrokenBy: p.BrokenBy[id],
 			}
 			if file != unit.Path {
 				t.File = file
@@ -290,8 +290,8 @@ func fileRecords(entries, old []*entry, wanted map[recordKey]*coverageRecord) {
 		if key.file != holder.Path {
 			r.File = key.file
 		}
-		holder.Coverage = slices.DeleteFunc(holder.Coverage, func(other *coverageRecord) bool { return other.keyIn(holder) == key })
-		holder.Coverage = append(holder.Coverage, r)
+		isSuperseded := func(other *coverageRecord) bool { return other.keyIn(holder) == key }
+		holder.Coverage = append(slices.DeleteFunc(holder.Coverage, isSuperseded), r)
 	}
 }
 

@@ -16,7 +16,9 @@ func TestVersion1Suite(t *testing.T) {
 	s, _ := load(t, "testdata/suite-v1.json")
 	equal(t, s, &model.Suite{
 		Name: "shop", Unit: "block", Project: &model.Project{Runner: "go", Commit: "0123abc"},
-		Requirements: []model.Requirement{{File: "cart.go", Line: 3, EndLine: 6}, {File: "cart.go", Line: 8, EndLine: 8}, {Name: "checkout"}},
+		Requirements: []model.Requirement{
+			{File: "cart.go", Line: 3, EndLine: 6}, {File: "cart.go", Line: 8, EndLine: 8}, {Name: "checkout"},
+		},
 		Tests: []model.Test{
 			{ID: "TestCart", Seconds: 0.25, Covers: []int32{0, 2}},
 			{ID: "TestPay", Note: "failed", Covers: []int32{1, 2}},

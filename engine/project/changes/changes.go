@@ -92,7 +92,7 @@ func Find(ctx context.Context, root string, s *model.Suite, opt Options) (*Found
 	}
 	if len(s.Tests) > 0 && (len(names) > 0 || len(s.Project.Traits) > 0) {
 		builder := &evidenceBuilder{tracer: newTracer(newIndex(tree, s, drift), effortBeforeRun)}
-		builder.addFiles(found.Files, counted, sincePass, opt.LastPass != nil)
+		builder.addFiles(found.Files, counted, sincePass)
 		found.Evidence = builder.finish()
 	}
 	return found, ctx.Err()

@@ -23,13 +23,14 @@ type evidenceBuilder struct {
 }
 
 // addFiles traces the changed files. counted holds their differences from each version that counts.
-func (b *evidenceBuilder) addFiles(names []string, counted []map[string]difference, sincePass map[string]difference, hasPassed bool) {
+// sincePass is nil if no run has passed.
+func (b *evidenceBuilder) addFiles(names []string, counted []map[string]difference, sincePass map[string]difference) {
 	edits := [2]map[string][]edit{{}, {}}
 	for _, name := range names {
 		for _, e := range b.editsOf(b.tree.files[name], counted) {
 			age := sinceLastPass
 			isRecent := func(h hunk) bool { return h.now == e.now || h.now.overlaps(e.now) }
-			if hasPassed && !slices.ContainsFunc(sincePass[name].hunks, isRecent) {
+			if sincePass != nil && !slices.ContainsFunc(sincePass[name].hunks, isRecent) {
 				age = beforeLastPass
 			}
 			edits[age][name] = append(edits[age][name], e)

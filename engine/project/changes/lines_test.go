@@ -38,8 +38,16 @@ func TestHunksMapLines(t *testing.T) {
 		}
 		for i, line := range now {
 			was := span{i, i + 1}.before(hunks)
-			if !slices.ContainsFunc(hunks, func(h hunk) bool { return h.now.from <= i && i < h.now.to }) && !slices.Contains(then[was.from:was.to], line) {
+			isEdited := slices.ContainsFunc(hunks, func(h hunk) bool { return h.now.contains(span{i, i + 1}) })
+			if isEdited {
+				continue
+			}
+			if !slices.Contains(then[was.from:was.to], line) {
 				t.Fatalf("line %d maps to %v", i+1, was)
+			}
+			back := lineAfter(int32(was.to), hunks)
+			if was.to-was.from == 1 && int(back) != i+1 {
+				t.Fatalf("line %d maps to %v, and back to %d", i+1, was, back)
 			}
 		}
 	})

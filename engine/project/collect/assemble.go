@@ -34,7 +34,7 @@ func (in inputs) isInput(name string) bool {
 func assemble(s *model.Suite, units []*measure.Unit, blocks []model.Requirement, in inputs) (measured []string) {
 	p := s.Project
 	p.Sources, p.Traits, p.Opens = map[string]map[string][2]int32{}, map[string]model.Trait{}, map[string][]string{}
-	p.Needs, p.BrokenBy = map[string][]string{}, map[string][]string{}
+	p.Needs, p.BrokenBy, p.Setups = map[string][]string{}, map[string][]string{}, map[string]string{}
 	isCovered := make([]bool, len(blocks))
 	for _, u := range units {
 		unit := model.TestUnit{Path: u.Path, Prefix: u.Prefix, Startup: u.Startup}
@@ -50,6 +50,7 @@ func assemble(s *model.Suite, units []*measure.Unit, blocks []model.Requirement,
 		}
 		p.Units = append(p.Units, unit)
 	}
+	p.GroupBySetup()
 	dropAbsent(s, p.Needs)
 	dropAbsent(s, p.BrokenBy)
 
@@ -75,12 +76,16 @@ func assemble(s *model.Suite, units []*measure.Unit, blocks []model.Requirement,
 
 func addTest(s *model.Suite, test *measure.Test) {
 	p := s.Project
-	s.Tests = append(s.Tests, model.Test{ID: test.ID, Seconds: measure.Round(test.Seconds), Covers: test.Covers, Note: test.Note})
+	seconds := measure.Round(test.Seconds)
+	s.Tests = append(s.Tests, model.Test{ID: test.ID, Seconds: seconds, Covers: test.Covers, Note: test.Note})
 	if test.File != "" {
 		if p.Sources[test.File] == nil {
 			p.Sources[test.File] = map[string][2]int32{}
 		}
 		p.Sources[test.File][test.ID] = test.Lines
+	}
+	if test.Setup != "" {
+		p.Setups[test.ID] = test.Setup
 	}
 	if test.Traits != 0 {
 		p.Traits[test.ID] = test.Traits

@@ -95,7 +95,7 @@ func Run(ctx context.Context, dir string, opt Options) (*Result, error) {
 			", whose ids differ from run to run; frontload run still runs them")
 	}
 
-	units := mergeUnits(p.Root, scope, request.Known, findings)
+	units := scope.mergeUnits(p.Root, request.Known, findings)
 	suite := &model.Suite{Name: filepath.Base(p.Root), Unit: unitOf(p.Kind), Project: scope.stored}
 	suite.Project.Shared = findings.Shared
 	if scope.previous != nil {
@@ -154,7 +154,7 @@ func unitOf(kind *project.Kind) string {
 }
 
 // mergeUnits returns the units that were found, with the known ones that this collect could not or did not look at.
-func mergeUnits(root string, s *scope, known map[string]*measure.Unit, found *measure.Findings) []*measure.Unit {
+func (s *scope) mergeUnits(root string, known map[string]*measure.Unit, found *measure.Findings) []*measure.Unit {
 	units := map[string]*measure.Unit{}
 	for path, unit := range known {
 		isBroken := slices.ContainsFunc(found.Problems, func(p measure.Problem) bool {
@@ -171,7 +171,8 @@ func mergeUnits(root string, s *scope, known map[string]*measure.Unit, found *me
 		}
 	}
 	maps.DeleteFunc(units, func(_ string, unit *measure.Unit) bool { return len(unit.Tests) == 0 })
-	return slices.SortedFunc(maps.Values(units), func(a, b *measure.Unit) int { return format.ComparePaths(a.Path, b.Path) })
+	byPath := func(a, b *measure.Unit) int { return format.ComparePaths(a.Path, b.Path) }
+	return slices.SortedFunc(maps.Values(units), byPath)
 }
 
 // withUnlisted returns the known tests of a unit, with those that were listed in their place or after them.

@@ -18,7 +18,8 @@ func knownUnits(s *model.Suite, drift *changes.Drift, blocks *measure.Blocks) ma
 	}
 	p, tests := s.Project, make(map[string]*measure.Test, len(s.Tests))
 	for _, t := range s.Tests {
-		test := &measure.Test{ID: t.ID, Seconds: t.Seconds, Covers: make([]int32, 0, len(t.Covers))}
+		test := &measure.Test{ID: t.ID, Seconds: t.Seconds, Setup: p.Setups[t.ID]}
+		test.Covers = make([]int32, 0, len(t.Covers))
 		test.Verdict = measure.Verdict{Traits: p.Traits[t.ID], Note: t.Note, Needs: p.Needs[t.ID], BrokenBy: p.BrokenBy[t.ID]}
 		for _, r := range t.Covers {
 			if numbers[r] >= 0 {

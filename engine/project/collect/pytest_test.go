@@ -2,6 +2,7 @@ package collect
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,10 @@ func TestSoundPytestProject(t *testing.T) {
 		}
 	}
 
+	hasBoth := func(group []string) bool {
+		return slices.Equal(shortNames(group), []string{"test_open", "TestOpened::test_needs_open"})
+	}
+
 	f.collect(Options{})
 	if f.result.Changed || len(f.ran()) > 0 {
 		t.Errorf("with no edit, the file changed or %q ran", f.ran())
@@ -46,6 +51,9 @@ func TestSoundPytestProject(t *testing.T) {
 	f.equal("measured", shortNames(f.result.Measured), "shop.double",
 		"test_double[a|run]", "test_double[x::y]", `test_double[caf\xe9]`, "TestOpened::test_needs_open")
 	f.isAsFresh()
+	if !slices.ContainsFunc(f.suite.Project.Groups, hasBoth) {
+		t.Errorf("the users of the slow fixture are in none of %q", f.suite.Project.Groups)
+	}
 
 	f.collectIn("tests", Options{Targets: []string{"test_a.py::test_mode"}})
 	if f.result.Changed {

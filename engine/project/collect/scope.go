@@ -42,17 +42,17 @@ func newScope(p *project.Project, old *model.Suite, opt Options) *scope {
 	s.isPartial = !includesAll(p.Kind, s.targets, s.stored.Targets)
 	hasOtherFlags := opt.Flags != nil && !slices.Equal(opt.Flags, was.Flags)
 	if hasOtherFlags && !s.isPartial {
-		s.notes = append(s.notes, "measuring every test, since these flags replace the stored ones: "+describeFlags(was.Flags))
+		s.note("measuring every test, since these flags replace the stored ones: " + describeFlags(was.Flags))
 		return s
 	}
 	s.flags, s.stored.Flags = was.Flags, was.Flags
 	if hasOtherFlags {
 		s.flags = p.Kind.JoinFlags(was.Flags, opt.Flags)
-		s.notes = append(s.notes, "flags given with a part of the suite are not stored; the stored ones stay: "+describeFlags(was.Flags))
+		s.note("flags given with a part of the suite are not stored; the stored ones stay: " + describeFlags(was.Flags))
 	}
 	if len(was.Units) == 0 {
 		s.targets, s.isPartial = s.stored.Targets, false
-		s.notes = append(s.notes, "measuring every test, to bring the suite file from version 1 to version 2")
+		s.note("measuring every test, to bring the suite file from version 1 to version 2")
 		return s
 	}
 	s.previous = old
@@ -60,6 +60,8 @@ func newScope(p *project.Project, old *model.Suite, opt Options) *scope {
 	s.filtersTests = s.isPartial && (hasOtherFlags || namesTests)
 	return s
 }
+
+func (s *scope) note(text string) { s.notes = append(s.notes, text) }
 
 func describeFlags(flags []string) string {
 	if len(flags) == 0 {
@@ -105,7 +107,8 @@ func widen(kind *project.Kind, stored, given []string) []string {
 	case includesAll(kind, given, stored):
 		return given
 	}
-	wider := slices.DeleteFunc(slices.Clone(stored), func(target string) bool { return includesAll(kind, given, []string{target}) })
+	isGiven := func(target string) bool { return includesAll(kind, given, []string{target}) }
+	wider := slices.DeleteFunc(slices.Clone(stored), isGiven)
 	for _, target := range given {
 		if !includesAll(kind, stored, []string{target}) {
 			wider = append(wider, target)

@@ -80,6 +80,8 @@ type Test struct {
 	Covers []int32
 	// Opens lists the files that it reads, and the folders, with a final slash, that it lists.
 	Opens []string
+	// Setup names the costliest set-up that it shares, and that would be repeated if its users were parted.
+	Setup string
 	Verdict
 
 	// Need is set in a request's known tests, and Measured in a test that has just run.

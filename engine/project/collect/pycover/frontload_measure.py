@@ -200,9 +200,14 @@ class Plugin:
         self.fixtures_used.add(number)
         users = self.users[fixturedef.argname, request.node.nodeid]
 
+        # pytest sets it up again whenever the order leaves its scope, or moves on to another parameter.
+        is_lasting = fixturedef.scope == "session" and not hasattr(request, "param")
+        index = getattr(request, "param_index", 0)
+        name = "" if is_lasting else f"{request.node.nodeid}::{fixturedef.argname}[{index}]"
+
         def report() -> None:
             self.recorder.pop(usage)
-            self.emit("fixture", number=number, users=users, **usage.describe())
+            self.emit("fixture", id=name, number=number, users=users, **usage.describe())
 
         # Finalizers run last to first, so these two enclose the fixture's own tear-down.
         fixturedef.addfinalizer(report)

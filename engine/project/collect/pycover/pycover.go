@@ -54,10 +54,20 @@ type listedTest struct {
 
 // A fixture is one set-up of a fixture that tests share.
 type fixture struct {
-	covers       []int32
-	opens        []string
-	seconds      float64
+	name    string
+	covers  []int32
+	opens   []string
+	seconds float64
+	// users counts the tests that have used it, and usersSeconds is their own time.
+	// total is how many would have in a full run, if this is none.
 	users, total int
+	usersSeconds float64
+}
+
+// isCostly reports whether it is better to keep a fixture's users together than to order them freely.
+func (f *fixture) isCostly() bool {
+	const least = 0.02 // seconds
+	return f.name != "" && f.seconds > least && f.seconds > f.usersSeconds/float64(f.users)
 }
 
 // Measure implements measure.Func.
@@ -157,7 +167,8 @@ func (m *measurement) noteTraced(e *event) {
 		m.fixtures = map[int]*fixture{}
 	case "fixture":
 		f := m.fixtureNumbered(e.Number)
-		f.covers, f.opens, f.seconds, f.total = m.numberLines(e.Covers), e.Opens, e.Seconds, e.Users
+		f.name, f.seconds, f.total = e.ID, e.Seconds, e.Users
+		f.covers, f.opens = m.numberLines(e.Covers), e.Opens
 	case "test":
 		m.Progress.Advance(1)
 		test := m.byID[e.ID]
@@ -169,6 +180,7 @@ func (m *measurement) noteTraced(e *event) {
 		for _, number := range e.Fixtures {
 			f := m.fixtureNumbered(number)
 			f.users++
+			f.usersSeconds += e.Seconds
 			test.fixtures = append(test.fixtures, f)
 		}
 	}
@@ -276,13 +288,16 @@ func (m *measurement) divideIntoUnits() {
 func (t *listedTest) complete(collection *event) {
 	t.Traits &^= model.Stale
 	t.Opens = slices.Concat(t.Opens, collection.Opens)
-	seconds := t.ownSeconds
+	seconds, costliest := t.ownSeconds, &fixture{}
 	for _, f := range t.fixtures {
 		t.Covers = append(t.Covers, f.covers...)
 		t.Opens = append(t.Opens, f.opens...)
 		seconds += f.seconds / float64(max(f.users, f.total))
+		if f.isCostly() && f.seconds > costliest.seconds {
+			costliest = f
+		}
 	}
 	if t.Need == measure.Everything {
-		t.Seconds = seconds
+		t.Seconds, t.Setup = seconds, costliest.name
 	}
 }

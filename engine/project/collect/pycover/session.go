@@ -46,6 +46,7 @@ type job struct {
 type event struct {
 	Kind string `json:"kind"`
 	// ID is the node id of a test that is "listed", of a "test" that has run, or of a collection "error".
+	// For a "fixture" it is a name that lasts from run to run, or nothing if one set-up serves any order.
 	ID     string        `json:"id"`
 	Status runner.Status `json:"status"`
 	Output string        `json:"output"`
@@ -83,7 +84,8 @@ func (l *launcher) command(j job) (*exec.Cmd, error) {
 	cmd := exec.Command(l.program, slices.Concat(own, l.Flags, j.targets)...)
 	cmd.Dir = l.Root
 	search := append([]string{l.pluginFolder()}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
-	cmd.Env = append(cmd.Environ(), "FRONTLOAD_JOB="+jobFile, "PYTHONPATH="+strings.Join(search, string(filepath.ListSeparator)))
+	cmd.Env = append(cmd.Environ(), "FRONTLOAD_JOB="+jobFile)
+	cmd.Env = append(cmd.Env, "PYTHONPATH="+strings.Join(search, string(filepath.ListSeparator)))
 	j.Bytecode = filepath.Join(l.Scratch, "bytecode")
 	if cache, err := format.CacheDir(); err == nil {
 		j.Bytecode = filepath.Join(cache, "bytecode")
