@@ -1,6 +1,8 @@
 package auto
 
 import (
+	"math"
+	"math/rand/v2"
 	"os"
 	"path"
 	"testing"
@@ -43,12 +45,40 @@ func BenchmarkRiskOrder(b *testing.B) {
 		var order model.Order
 		for b.Loop() {
 			var err error
-			if order, err = Order(b.Context(), p); err != nil {
+			order, err = Order(b.Context(), p)
+			if err != nil {
 				b.Fatal(err)
 			}
 		}
 		b.ReportMetric(100*(1-p.Loss(order)/p.Loss(greedy.ByRatio(p))), "%below-ratio")
 	})
+}
+
+// BenchmarkRiskOrderOfNearCopies stands for a suite of 60,000 parametrized tests, on which greedy is slowest.
+// Each test covers nine tenths of the 100 lines of one of 500 functions, and a third of those lines are common code.
+func BenchmarkRiskOrderOfNearCopies(b *testing.B) {
+	const tests, functions, lines, common, own = 60_000, 500, 100, 200, 67
+	random := rand.New(rand.NewPCG(1, 1))
+	covers, seconds := make([][]int32, tests), make([]float64, tests)
+	for t := range covers {
+		function := int(functions * math.Pow(random.Float64(), 3))
+		for line := range lines {
+			requirement := common + function*own + line
+			if line >= own {
+				requirement = (function + 3*line) % common
+			}
+			if random.IntN(10) > 0 {
+				covers[t] = append(covers[t], int32(requirement))
+			}
+		}
+		seconds[t] = 0.001 * math.Exp(random.NormFloat64())
+	}
+	coverage := model.NewCoverage(covers, common+functions*own)
+	for b.Loop() {
+		if _, err := Order(b.Context(), model.NewRisk(coverage, seconds, model.Weighting{})); err != nil {
+			b.Fatal(err)
+		}
+	}
 }
 
 func BenchmarkRiskGreedy(b *testing.B) {

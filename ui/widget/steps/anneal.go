@@ -146,8 +146,8 @@ func (p *annealPanel) ruleSlide(s view.State) chart.Slide {
 		Y: chart.Axis{To: 1, Label: chart.PercentLabel},
 		Series: []chart.Series{
 			{Style: theme.Faint, Func: func(x float64) float64 { return math.Exp(-x) }},
-			{Style: theme.Red, Points: rejected, Sign: '×'},
-			{Style: theme.Yellow, Points: accepted, Sign: '●'},
+			{Name: "rejected", Style: theme.Red, Points: rejected, Sign: '×'},
+			{Name: "accepted", Style: theme.Cyan, Points: accepted, Sign: '●'},
 		},
 	}
 	return chart.Slide{Figure: plot, Title: "Chance by drop in " + s.Metric(), X: "drop, in temperatures", Y: "chance"}
