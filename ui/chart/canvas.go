@@ -116,17 +116,21 @@ func (d dots) trace(points []Point, visit func(dot canvas.Point)) {
 // stamp draws the dots. A cell has one colour, so any line that is there already takes theirs,
 // and shading of another colour gives way.
 func (c *Canvas) stamp(d dots, style theme.Style) {
+	if c.Width == 0 || c.Height == 0 {
+		return
+	}
+	stamped := canvas.Cell{Style: style.Lipgloss()}
 	for y, row := range d.BraillePatterns() {
 		for x, sign := range row {
 			if sign == runes.BrailleBlockOffset {
 				continue
 			}
+			stamped.Rune = sign
 			under := c.cells.Cell(c.at(x, y))
-			underStyle := theme.StyleOf(under.Style)
-			if runes.IsBraillePattern(under.Rune) && (!underStyle.Faint || underStyle.Colour == style.Colour) {
-				sign = runes.CombineBraillePatterns(under.Rune, sign)
+			if runes.IsBraillePattern(under.Rune) && (!under.Style.GetFaint() || sameColour(under, style)) {
+				stamped.Rune = runes.CombineBraillePatterns(under.Rune, sign)
 			}
-			c.Set(x, y, sign, style)
+			c.cells.SetCell(c.at(x, y), stamped)
 		}
 	}
 }
@@ -156,6 +160,8 @@ func (c *Canvas) Shade(one, other []Point, style theme.Style) {
 	}
 	c.stamp(d, style)
 }
+
+func sameColour(cell canvas.Cell, style theme.Style) bool { return theme.StyleOf(cell.Style).Colour == style.Colour }
 
 func clamp(v float64) float64 { return min(max(v, 0), 1) }
 
