@@ -2,8 +2,9 @@ package changes
 
 import (
 	"bytes"
-	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"iter"
 	"os"
@@ -48,7 +49,7 @@ func isOwn(name string) bool {
 
 func (f *file) exists() bool { return f.hashes != nil }
 
-func readFile(root, name string) *file {
+func readFile(root, name string, buffer *[]byte) *file {
 	f := &file{path: name}
 	full := filepath.Join(root, filepath.FromSlash(name))
 	info, err := os.Stat(full)
@@ -63,31 +64,44 @@ func readFile(root, name string) *file {
 			f.hashes = hashLines(f.text)
 		}
 	default:
-		f.hashes = digestData(full, info.Size())
+		f.hashes = digestData(full, info.Size(), buffer)
 	}
 	return f
 }
 
 const digestSize = 2 * hashSize
 
-// digestData reads at most the first and last megabyte, so that large fixtures do not delay a run.
-// Git sees the edits that this misses.
-func digestData(name string, size int64) []byte {
-	const end = 1 << 20
+// sampleSize is how much of a data file is read: its first and last megabyte, so that large
+// fixtures do not delay a run. Git sees the edits that this misses.
+const sampleSize = 2 << 20
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// digest uses checksums that processors compute in hardware, since every run reads every data file.
+func digest(data []byte) []byte {
+	sums := binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(data))
+	return binary.LittleEndian.AppendUint32(sums, crc32.Checksum(data, castagnoli))[:digestSize]
+}
+
+// digestData reads into a buffer, which it grows as it needs.
+func digestData(name string, size int64, buffer *[]byte) []byte {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil
 	}
 	defer f.Close() //nolint:errcheck // it was only read
-	data := make([]byte, min(size, 2*end))
-	half := len(data) / 2
-	_, _ = io.ReadFull(f, data[:half]) // a file that shrinks meanwhile has changed in any case
-	_, _ = f.ReadAt(data[half:], size-int64(len(data)-half))
-	if size > 2*end {
+	length := int(min(size, sampleSize))
+	*buffer = slices.Grow((*buffer)[:0], length)
+	data := (*buffer)[:length]
+	_, _ = io.ReadFull(f, data) // a file that shrinks meanwhile has changed in any case
+	if size > sampleSize {
+		_, _ = f.ReadAt(data[sampleSize/2:], size-sampleSize/2)
 		data = fmt.Append(data, size)
 	}
-	sum := sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
-	return sum[:digestSize]
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // which depends on the checkout
+	}
+	return digest(data)
 }
 
 func digestFolder(name string) []byte {
@@ -95,13 +109,13 @@ func digestFolder(name string) []byte {
 	if err != nil {
 		return nil
 	}
-	hash := sha256.New()
+	var names []byte
 	for _, entry := range entries {
 		if !isOwn(entry.Name()) && !isForeignName(entry.Name()) {
-			fmt.Fprintln(hash, entry.Name())
+			names = fmt.Appendln(names, entry.Name())
 		}
 	}
-	return hash.Sum(nil)[:digestSize]
+	return digest(names)
 }
 
 // lineAt returns the line that holds a byte of the text.

@@ -64,8 +64,9 @@ func (t *Tree) read(names []string) {
 	var group errgroup.Group
 	for part := range slices.Chunk(unread, 1+len(unread)/runtime.GOMAXPROCS(0)) {
 		group.Go(func() error {
+			var buffer []byte
 			for _, f := range part {
-				*f = *readFile(t.root, f.path)
+				*f = *readFile(t.root, f.path, &buffer)
 			}
 			return nil
 		})

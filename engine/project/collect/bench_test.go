@@ -62,6 +62,12 @@ func BenchmarkIncremental(b *testing.B) {
 	differing := differingTests(result.Suite, full.Suite)
 	fmt.Printf("a full collect took %.1f s, and gave other coverage to %q\n", fullSeconds, differing)
 
+	if len(differing) > 0 {
+		// Coverage that hangs on the order of a map, or on goroutines, is never quite the same twice.
+		again, _ := timedCollect(b, dir, true)
+		fmt.Printf("a second one differs from it in %q\n", differingTests(full.Suite, again.Suite))
+	}
+
 	b.ReportMetric(stat.Mean(times, nil)/fullSeconds, "mean-share")
 	b.ReportMetric(slices.Max(times)/fullSeconds, "worst-share")
 	b.ReportMetric(float64(len(differing)), "differing-tests")

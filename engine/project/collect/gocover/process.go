@@ -135,7 +135,7 @@ func parseProfile(profile []byte) map[string]int {
 // parseTestLog reads the log by which go test knows when a cached result is void, and returns
 // the files and folders of the project that it names.
 func (j *packageJob) parseTestLog(log string) (opens []string) {
-	dir, seen := j.Package.Dir, map[string]bool{}
+	dir, seen := j.Dir, map[string]bool{}
 	for line := range strings.Lines(log) {
 		verb, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		if !filepath.IsAbs(name) {
