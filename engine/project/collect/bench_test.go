@@ -20,20 +20,6 @@ import (
 	"frontload/model/format"
 )
 
-// benchProject returns a copy of the project that FRONTLOAD_PROJECT names.
-func benchProject(b *testing.B) string {
-	source := os.Getenv("FRONTLOAD_PROJECT")
-	if source == "" {
-		b.Skip("set FRONTLOAD_PROJECT to a Go module")
-	}
-	dir := b.TempDir()
-	b.Setenv("GOFLAGS", "-trimpath") // so that Go's build cache serves the copy
-	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
-		b.Fatal(err)
-	}
-	return dir
-}
-
 func timedCollect(b *testing.B, dir string, fresh bool) (*Result, float64) {
 	began := time.Now()
 	result, err := Run(b.Context(), dir, Options{Fresh: fresh, Timeout: DefaultTimeout})
@@ -43,11 +29,15 @@ func timedCollect(b *testing.B, dir string, fresh bool) (*Result, float64) {
 	return result, time.Since(began).Seconds()
 }
 
-// BenchmarkIncremental edits a covered function of a Go module, chosen at random, and collects again.
-// At the end it collects everything. It reports the times as shares of that one, which has no code to compile,
-// and how many tests it gave other coverage. Run it with -benchtime 10x.
+// BenchmarkIncremental edits a covered function, chosen at random, of the Go module that FRONTLOAD_PROJECT
+// names, and collects again. The edits stay, so give it a scratch copy. At the end it collects everything.
+// It reports the times as shares of that one, which has no code to compile, and how many tests it gave
+// other coverage. Run it with -benchtime 10x.
 func BenchmarkIncremental(b *testing.B) {
-	dir := benchProject(b)
+	dir := os.Getenv("FRONTLOAD_PROJECT")
+	if dir == "" {
+		b.Skip("set FRONTLOAD_PROJECT to a scratch copy of a Go module")
+	}
 	result, _ := timedCollect(b, dir, false)
 	random := rand.New(rand.NewPCG(1, 1))
 	var times []float64
