@@ -11,7 +11,7 @@ import (
 type facts struct {
 	suite    *model.Suite
 	evidence Evidence
-	// expected holds each test's time as history has it or, failing that, as the suite does.
+	// expected holds the seconds that each test is expected to take now.
 	expected []float64
 	recent   recentObjectives
 	matcher  *model.Matcher
@@ -45,15 +45,6 @@ func ageOf(passingRuns int) age {
 func newFacts(s *model.Suite, evidence Evidence) *facts {
 	f := &facts{evidence: evidence, matcher: model.NewMatcher(s), index: sync.OnceValue(s.Index)}
 	f.suite = f.withUnknownTimes(s)
-	f.expected = f.suite.Costs()
-	if len(evidence.History) > 0 {
-		for t, test := range s.Tests {
-			seconds := evidence.History[test.ID].Seconds
-			if seconds > 0 {
-				f.expected[t] = seconds
-			}
-		}
-	}
 	f.coverage = sync.OnceValue(f.suite.Coverage)
 	f.ce = sync.OnceValue(func() *model.Problem { return model.NewCE(f.coverage(), f.suite.Costs()) })
 	f.changes = sync.OnceValue(f.findChanges)
@@ -61,7 +52,25 @@ func newFacts(s *model.Suite, evidence Evidence) *facts {
 	f.weighting = sync.OnceValue(f.weighEvidence)
 	f.groups = sync.OnceValue(f.findGroups)
 	f.usedFiles = sync.OnceValue(f.findUsedFiles)
+	f.expected = f.expectedTimes()
 	return f
+}
+
+// expectedTimes returns each test's time as history has it or, failing that, as the suite does. The suite
+// shares a group's set-up among its tests, where history charges it to whichever ran first.
+func (f *facts) expectedTimes() []float64 {
+	expected := f.suite.Costs()
+	if len(f.evidence.History) == 0 {
+		return expected
+	}
+	groupOf := f.groups()
+	for t, test := range f.suite.Tests {
+		seconds := f.evidence.History[test.ID].Seconds
+		if seconds > 0 && (groupOf == nil || groupOf[t] == noGroup) {
+			expected[t] = seconds
+		}
+	}
+	return expected
 }
 
 // tests returns the indexes of those ids that the suite has.

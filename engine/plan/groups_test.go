@@ -19,8 +19,13 @@ func TestTestsThatShareASetUpStayTogether(t *testing.T) {
 		want     string
 	}{
 		"by their worth together": {groups: [][]string{{"a", "e"}, {"b", "c", "gone"}}, want: "[b c a e d]"},
-		"overlapping":             {groups: [][]string{{"a", "e"}, {"d", "e"}}, want: "[b c a d e]"},
-		"but for a pinned one":    {groups: [][]string{{"b", "d", "e"}}, pins: model.Pins{First: []string{"e"}}, want: "[e a c b d]"},
+		"whoever paid for it last": {
+			groups:   [][]string{{"a", "e"}, {"b", "c"}},
+			evidence: plan.Evidence{History: plan.History{"b": {Seconds: 50}}},
+			want:     "[b c a e d]",
+		},
+		"overlapping":          {groups: [][]string{{"a", "e"}, {"d", "e"}}, want: "[b c a d e]"},
+		"but for a pinned one": {groups: [][]string{{"b", "d", "e"}}, pins: model.Pins{First: []string{"e"}}, want: "[e a c b d]"},
 		"and the likely failures": {
 			groups:   [][]string{{"a", "b", "e"}},
 			evidence: plan.Evidence{Edited: []plan.EditedTest{{ID: "e"}}, Lines: []plan.ChangedLines{lineOf("d", 0)}},

@@ -2,9 +2,11 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"frontload/model"
@@ -205,7 +207,8 @@ func (w *jsonWeights) UnmarshalJSON(text []byte) error {
 		}
 		var weight *float64
 		if json.Unmarshal(byName[name], &weight) != nil || weight == nil || model.CheckWeight(*weight) != nil {
-			return &badValue{key, fmt.Sprintf("a number from 0 to %.0f as the weight", model.MaxWeight)}
+			entry := regexp.MustCompile(regexp.QuoteMeta(key) + `\s*:\s*[^,}\s]*`).Find(text)
+			return &badValue{cmp.Or(string(entry), key), fmt.Sprintf("a number from 0 to %.0f as a weight", model.MaxWeight)}
 		}
 		(*w)[place] = *weight
 	}

@@ -91,6 +91,7 @@ func TestPinsFiles(t *testing.T) {
 		`"last": [{"match": "("}]}`:         `:2: expected a regular expression`,
 		`"last": [{"why": "slow"}]}`:        `:2: expected a pattern`,
 		`"last": [{"match": "a", "y": 1}]}`: `:2: expected a pattern`,
+		`"weights": {"a": "ten"}}`:          `:2: expected a number from 0 .*a.*ten`,
 		`"weights": {"a": -1}}`:             `:2: expected a number from 0`,
 		`"weights": {"a": null}}`:           `:2: expected a number from 0`,
 		`"weights": {"a.go:9-3": 2}}`:       `:2: expected a folder, a file`,

@@ -67,6 +67,9 @@ func (s *survey) describeWeight(width int) string {
 	then, _ := s.before.known.Plan.Pins.Weights.Of(s.place)
 	lead := theme.Pin.Paint(fmt.Sprintf("Weight %s → %s:", spellWeight(then), spellWeight(now))) + " "
 	rest := " " + paint(s.gain) + view.If(s.price != "", "; the rest "+paint(s.price))
+	if s.gain == unchanged && s.price == unchanged {
+		rest = " is reached no sooner or later"
+	}
 	text := lead + spellPlace(s.place, max(12, width-theme.Width(lead+rest))) + rest
 	var changesLead string
 	if s.known.Plan.Metric() == plan.Risk && s.totals[root].changed > 0 {

@@ -101,11 +101,13 @@ func newSurvey(c comparison, former *survey) *survey {
 	return s
 }
 
+const unchanged = "unchanged"
+
 // compareTimes says how a time differs from what it was, as in "8× sooner" or "4% later".
 func compareTimes(now, then float64) string {
 	switch {
 	case math.Abs(now-then) <= 0.005*then:
-		return "unchanged"
+		return unchanged
 	case now == 0:
 		return "far sooner"
 	case then == 0:
