@@ -61,6 +61,7 @@ type runFile struct {
 	Rewound  int            `json:"rewound,omitempty"`
 	Evidence plan.Evidence  `json:"evidence,omitzero"`
 	Faults   [][]int32      `json:"faults,omitempty"`
+	Listed   map[int][]byte `json:"listed,omitempty"`
 	// NoCoverage says that the suite has only times. A suite file must cover something, so its first
 	// test is then written as covering one requirement, which is dropped again on reading.
 	NoCoverage bool            `json:"no_coverage,omitempty"`
@@ -99,7 +100,7 @@ func (s *Saved) Write(path string) error {
 	file := runFile{
 		Kind: runKind, Version: runVersion,
 		Loss: s.Loss, Current: s.Current, Rewound: s.Rewound,
-		Evidence: p.Evidence, NoCoverage: !p.HasCoverage(), Suite: text.Bytes(),
+		Evidence: p.Evidence, Listed: packListed(p.Suite), NoCoverage: !p.HasCoverage(), Suite: text.Bytes(),
 	}
 	if p.Faults != nil {
 		file.Faults = p.Faults.Covers()
@@ -164,6 +165,9 @@ func ReadSaved(path string) (*Saved, error) {
 }
 
 func (f *runFile) saved(suite *model.Suite) (*Saved, error) {
+	if err := restoreListed(suite, f.Listed); err != nil {
+		return nil, err
+	}
 	if f.NoCoverage {
 		suite.Requirements = nil
 		for i := range suite.Tests {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"frontload/engine"
+	"frontload/engine/catalog"
 	"frontload/engine/genetic"
 	"frontload/engine/plan"
 	"frontload/model"
@@ -50,7 +52,8 @@ func TestASettingThatVersion1LeavesOutKeepsItsFormerDefault(t *testing.T) {
 	genetic.Mutation.Default = "SM"
 	saved, err := edited(t, "run-v1.json", `"mutation":"ISM",`, "")
 	must(t, err)
-	if got := saved.Plan().Settings.Text(genetic.Mutation); got != "ISM" {
+	got := saved.Plan().Settings.Text(genetic.Mutation)
+	if got != "ISM" {
 		t.Errorf("mutation %s", got)
 	}
 }
@@ -68,7 +71,8 @@ func TestVersion1ReplaysWithoutDependenciesButItsPlanKeepsThem(t *testing.T) {
 		t.Fatalf("replayed to %v with loss %v, want %v", snap.Best.Order, snap.Best.Loss, saved.Loss)
 	}
 	p := s.Plan().Problem
-	if written := StartSolver(t.Context(), p, nil).Best(t.Context(), p, snap.Best.Order); !keepsDependency(written) {
+	written := StartSolver(t.Context(), p, nil).Best(t.Context(), p, snap.Best.Order)
+	if !keepsDependency(written) {
 		t.Errorf("the order to write is %v", written)
 	}
 
@@ -97,6 +101,8 @@ func TestBadRunsAreRefused(t *testing.T) {
 		{`"generation":9`, `"generation":2`, "out of order"},
 		{`"changes":[`, `"current":1,"changes":[`, "does not exist"},
 		{`"changes":[`, `"faults":[[-1]],"changes":[`, "faults are damaged"},
+		{`"changes":[`, `"listed":{"0":"AAI="},"changes":[`, "not those of its suite"},
+		{`"changes":[`, `"listed":{"99":""},"changes":[`, "not those of its suite"},
 	} {
 		_, err := edited(t, "run-v1.json", c[0], c[1])
 		if err == nil || !strings.Contains(err.Error(), c[2]) {
@@ -115,4 +121,28 @@ func TestARunOnHistoryAloneIsSavedToo(t *testing.T) {
 	saved, err := ReadSaved(path)
 	must(t, err)
 	mustEqual(t, settle(t, Replay(t.Context(), saved, Options{Paused: true})).BranchState, snap.BranchState)
+}
+
+// A suite file lists each test's requirements in order, though the input that a run began from may not have.
+func TestAReplayDoesNotDependOnTheOrderInWhichRequirementsWereListed(t *testing.T) {
+	suite, rng := sample(t, "go-json"), engine.NewRand(1)
+	for _, test := range suite.Tests {
+		rng.Shuffle(test.Covers)
+	}
+	path := filepath.Join(t.TempDir(), "run.json")
+	for _, metric := range []string{"ce", "risk"} {
+		for _, method := range catalog.Methods {
+			t.Run(metric+"/"+method.Name, func(t *testing.T) {
+				p := planFor(t, suite, "algorithm", method.Name, "metric", metric, "moves", "500")
+				s := Open(t.Context(), p, Options{Paused: true})
+				s.GoTo(3)
+				want := settle(t, s)
+				must(t, want.Save().Write(path))
+				saved, err := ReadSaved(path)
+				must(t, err)
+				got := settle(t, Replay(t.Context(), saved, Options{Paused: true}))
+				mustEqual(t, got.BranchState, want.BranchState)
+			})
+		}
+	}
 }
