@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"frontload/engine/auto"
+	"frontload/engine/catalog"
 	"frontload/engine/plan"
 	"frontload/engine/project"
 	"frontload/engine/project/testrun"
@@ -40,7 +41,8 @@ func runCommand() *cobra.Command {
 		Use:   "run [PACKAGES | PATHS] [-- RUNNER FLAGS]",
 		Short: "Run a Go or pytest project's tests, likely failures first",
 		Long: "Run starts with an early pass of the tests that are likeliest to fail, and shows a failure at once.\n" +
-			"Then it runs go test or pytest itself, with the flags after --, and exits as that does.",
+			"Then it runs go test or pytest itself, with the flags after --, and exits as that does.\n" +
+			"The search flags of frontload order, such as --algorithm, work here too.",
 		Example: `  frontload run --fail-fast
   frontload run --watch
   frontload run --changed origin/main --junit report.xml -- -race
@@ -61,8 +63,13 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON, and all else to standard error")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print a line for every test")
 	f.declare(cmd, "0")
+	flags.Lookup("timeout").DefValue = ""
+	flags.Lookup("timeout").Usage = "stop a test, as hung, after this `TIME` (default: the runner's own limit)"
 	f.pins.declare(cmd)
 	f.search.declare(cmd, auto.Method)
+	for setting := range f.search.given {
+		flags.Lookup(setting.Name).Hidden = setting != catalog.Metric
+	}
 	return cmd
 }
 

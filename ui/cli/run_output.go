@@ -46,7 +46,9 @@ type runPrinter struct {
 	// done holds the tests of the early or ordered pass that have ended, shown those whose failure
 	// is on the screen, and explained the parents of those.
 	done, shown, explained map[string]bool
-	fullPass               bool
+	// checked is the latest test to be checked, which may take several batches.
+	checked  string
+	fullPass bool
 }
 
 func newRunPrinter(cmd *cobra.Command, flags *runFlags, p *project.Project, cancel context.CancelCauseFunc) *runPrinter {
@@ -162,7 +164,8 @@ func (p *runPrinter) beginPhase(began testrun.PhaseBegan) {
 		p.remark("retrying what failed: %s", command)
 	case began.Phase == testrun.Retry:
 		p.remark("retrying %s", began.Test)
-	case began.Phase == testrun.Check:
+	case began.Phase == testrun.Check && began.Test != p.checked:
+		p.checked = began.Test
 		p.remark("checking that the order is not the cause: %s", began.Test)
 	}
 }

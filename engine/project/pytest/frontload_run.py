@@ -11,6 +11,7 @@ this one, so that the workers of pytest-xdist find them too.
 from __future__ import annotations
 
 import faulthandler
+import gc
 import json
 import os
 import signal
@@ -75,6 +76,7 @@ def clipped(text: str) -> str:
 def describe(reports: list[pytest.TestReport]) -> dict[str, Any]:
     """Sum up the reports of a test's set-up, call and tear-down."""
     result: dict[str, Any] = {"status": "passed", "seconds": sum(r.duration for r in reports)}
+    result["shared"] = any(hasattr(report, "frontload_shared") for report in reports)
     failures = [report for report in reports if report.failed]
     skips = [report for report in reports if report.skipped]
     if failures:
@@ -124,12 +126,32 @@ class Reporter:
             self.send("ended", id=report.nodeid, **describe(self.reports.pop(report.nodeid)))
 
 
+class FixtureWatcher:
+    """Marks the reports whose time includes a fixture that other tests use too."""
+
+    def __init__(self) -> None:
+        self.saw_shared = False
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> None:
+        self.saw_shared |= fixturedef.scope != "function"
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        self.saw_shared |= fixturedef.scope != "function"
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self.saw_shared:
+            vars(report)["frontload_shared"] = True
+        self.saw_shared = False
+
+
 class FileChooser:
     """Keeps pytest from importing the files that the early pass does not need."""
 
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(self, config: pytest.Config, only: list[str]) -> None:
         bases = {config.rootpath, Path(SETTINGS["root"])}
-        files = [(base / name).resolve() for base in bases for name in SETTINGS["only"]]
+        files = [(base / name).resolve() for base in bases for name in only]
         self.needed = {path for file in files for path in (file, *file.parents)}
 
     @pytest.hookimpl(tryfirst=True)
@@ -196,9 +218,9 @@ class Server:
     ran, which runs it in a copy of itself. That saves starting pytest again to check a failure.
     """
 
-    def __init__(self, reporter: Reporter) -> None:
+    def __init__(self, reporter: Reporter, requests: IO[str]) -> None:
         self.reporter = reporter
-        self.requests = open_pipe(SETTINGS["requests"], "r")
+        self.requests = requests
         self.items: dict[str, list[pytest.Item]] = {}
         self.have_run: set[pytest.Item] = set()
         self.spare: IO[str] | None = None
@@ -235,6 +257,8 @@ class Server:
             else:
                 self.run_batch(session, request)
                 self.reporter.send("done")
+        if not SETTINGS["reports"]:
+            gc.freeze()  # the process is about to end, and collecting its garbage would only delay that
         return True
 
     def run_batch(self, session: pytest.Session, request: dict[str, Any]) -> None:
@@ -284,50 +308,61 @@ class Server:
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
-    # The processes that tests start should see the PYTHONPATH that the user has. Workers get sys.path.
-    original = SETTINGS["python_path"]
-    if os.environ.pop("FRONTLOAD_RUN", None) and not uses_workers(early_config):
-        if original is None:
-            os.environ.pop("PYTHONPATH", None)
-        else:
-            os.environ["PYTHONPATH"] = original
-    if SETTINGS["requests"] and not SETTINGS["reports"]:
-        early_config.known_args_namespace.cov_source = []  # the project's own --cov
+    """Act before any of the project's own code is imported."""
+    options = early_config.known_args_namespace
+    has_workers = getattr(options, "numprocesses", 0) or getattr(options, "tx", 0)
+    if os.environ.pop("FRONTLOAD_RUN", None) and (SETTINGS["requests"] or not has_workers):
+        restore_python_path()
+    if SETTINGS["requests"]:
+        requests = open_pipe(SETTINGS["requests"], "r")
+        first_request = requests.readline()
+        if not first_request:
+            os._exit(0)
+        SETTINGS.update(request_pipe=requests, only=json.loads(first_request))
+        if not SETTINGS["reports"]:
+            options.cov_source = []  # the project's own --cov
     yield
 
 
-def uses_workers(config: pytest.Config) -> bool:
-    options = config.known_args_namespace
-    return not SETTINGS["requests"] and bool(getattr(options, "numprocesses", 0) or getattr(options, "tx", 0))
+def restore_python_path() -> None:
+    """Give the processes that tests start the PYTHONPATH that the user has, without this plugin's folder."""
+    if SETTINGS["python_path"] is None:
+        os.environ.pop("PYTHONPATH", None)
+    else:
+        os.environ["PYTHONPATH"] = SETTINGS["python_path"]
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
     """Register the parts of the plugin that this process needs."""
-    plugins: list[object] = []
+    register = config.pluginmanager.register
+    register(FixtureWatcher())
+    if SETTINGS["shard"]:
+        register(ShardChooser())
+    if SETTINGS["retries"]:
+        register(Retrier())
+    if SETTINGS["requests"]:
+        become_server(config)
+    elif not hasattr(config, "workerinput"):  # a worker of pytest-xdist reports to its controller
+        register(Reporter())
+    yield
+
+
+def become_server(config: pytest.Config) -> None:
+    reporter = Reporter()
+    config.pluginmanager.register(reporter)
+    config.pluginmanager.register(Server(reporter, SETTINGS["request_pipe"]))
     # What --lf and --sw select depends on which files they see.
     needs_all_files = config.getoption("lf", False) or config.getoption("stepwise", False)
     if SETTINGS["only"] is not None and not needs_all_files:
-        plugins.append(FileChooser(config))
-    if SETTINGS["shard"]:
-        plugins.append(ShardChooser())
-    if SETTINGS["retries"]:
-        plugins.append(Retrier())
-    if not hasattr(config, "workerinput"):
-        reporter = Reporter()
-        plugins.append(reporter)
-        if SETTINGS["requests"]:
-            plugins.append(Server(reporter))
-            workers = config.getoption("numprocesses", 0) or 0
-            reporter.send(
-                "options",
-                fail_fast=config.getoption("maxfail", 0) == 1,
-                workers=workers if isinstance(workers, int) else os.cpu_count(),
-            )
-            turn_off_options(vars(config.option))
-    for plugin in plugins:
-        config.pluginmanager.register(plugin)
-    yield
+        config.pluginmanager.register(FileChooser(config, SETTINGS["only"]))
+    workers = config.getoption("numprocesses", 0) or 0
+    reporter.send(
+        "options",
+        fail_fast=config.getoption("maxfail", 0) == 1,
+        workers=workers if isinstance(workers, int) else os.cpu_count(),
+    )
+    turn_off_options(vars(config.option))
 
 
 def turn_off_options(options: dict[str, object]) -> None:

@@ -28,9 +28,7 @@ type settings struct {
 	Requests uintptr `json:"requests"`
 	Mark     string  `json:"mark"`
 
-	Root string `json:"root"`
-	// Only, if not nil, lists the files to collect.
-	Only    []string      `json:"only"`
+	Root    string        `json:"root"`
 	Shard   *runner.Shard `json:"shard"`
 	Retries int           `json:"retries"`
 	Reports bool          `json:"reports"`
@@ -77,6 +75,7 @@ type message struct {
 	Subtest  string        `json:"subtest"`
 	Status   runner.Status `json:"status"`
 	Seconds  float64       `json:"seconds"`
+	Shared   bool          `json:"shared"`
 	Output   string        `json:"output"`
 	Reason   string        `json:"reason"`
 	IDs      []string      `json:"ids"`
@@ -142,7 +141,7 @@ func (r *relay) take(m message) {
 		r.observer.UnitEnded(runner.UnitResult{Unit: m.ID, Output: m.Output})
 	case "ended":
 		result := newResult(m.ID, m.Status)
-		result.Seconds, result.Reason = m.Seconds, m.Reason
+		result.Seconds, result.Shared, result.Reason = m.Seconds, m.Shared, m.Reason
 		if m.Status.Bad() {
 			r.failed = true
 			result.Output = strings.TrimSpace(m.Output + "\n" + m.printed) // under -s, pytest captures nothing

@@ -3,6 +3,7 @@ package pytest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"slices"
@@ -17,21 +18,26 @@ type Runner struct {
 	program string
 	// only is as List was given it.
 	only []string
-	// server is nil between processes, and started counts them.
-	server  *server
-	started int
+	// waiting is the first process, until it is told what to collect. Then it is server, which is
+	// nil between processes. started counts them.
+	waiting, server *server
+	started         int
 	// failFast and workers are what the project's options say, as -x and -n do.
 	failFast bool
 	workers  int
 }
 
-// New returns the runner of a pytest project.
+// New returns the runner of a pytest project. It starts pytest at once, so that Python loads while frontload plans.
 func New(_ context.Context, config runner.Config) (runner.Runner, error) {
 	program, err := Find(config.Root)
 	if err != nil {
 		return nil, err
 	}
-	return &Runner{Config: config, program: program}, nil
+	r := &Runner{Config: config, program: program}
+	if r.Habits().FullPassOnly == "" {
+		r.waiting, err = r.startServer()
+	}
+	return r, err
 }
 
 // Habits implements runner.Runner. What the project's settings add is known only after List.
@@ -68,10 +74,15 @@ func (r *Runner) List(ctx context.Context, only []string) ([]*runner.Unit, error
 // start starts a server, and returns what it has collected. A plugin may interleave the tests of
 // several files, so a file can appear as several units.
 func (r *Runner) start(ctx context.Context) (units []*runner.Unit, err error) {
-	s, err := r.startServer()
+	s := r.waiting
+	r.waiting = nil
+	if s == nil {
+		s, err = r.startServer()
+	}
 	if err != nil {
 		return nil, err
 	}
+	_ = json.NewEncoder(s.requests).Encode(r.only) // await tells of a dead process
 	alive, exit := s.await(ctx, "ready", func(m message) {
 		if m.Event == "options" {
 			r.failFast, r.workers = m.FailFast, m.Workers
@@ -122,6 +133,12 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 
 // Finish implements runner.Runner.
 func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave bool) {
+	if r.waiting != nil {
+		ended, cancel := context.WithCancel(ctx)
+		cancel()
+		_ = r.waiting.close(ended) // it has done nothing
+		r.waiting = nil
+	}
 	s := r.server
 	if s == nil {
 		return false

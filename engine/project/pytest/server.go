@@ -32,7 +32,8 @@ type request struct {
 	Brief    bool     `json:"brief"`
 }
 
-// startServer starts pytest. Its replies share a pipe with its output, which keeps the two in order.
+// startServer starts pytest, which loads its plugins and then waits to be told which files to collect.
+// Its replies share a pipe with its output, which keeps the two in order.
 func (r *Runner) startServer() (*server, error) {
 	output, childOutput, err := os.Pipe()
 	if err != nil {
@@ -50,7 +51,7 @@ func (r *Runner) startServer() (*server, error) {
 	cmd.Stdout, cmd.Stderr = childOutput, childOutput
 	mark, err := r.install(cmd, settings{
 		Replies: runner.Inherit(cmd, childOutput), Requests: runner.Inherit(cmd, childRequests),
-		Only: r.only, Subtests: r.NoFullPass, Reports: r.Reports && r.started == 0, Spare: r.WillCheck && !r.Reports,
+		Subtests: r.NoFullPass, Reports: r.Reports && r.started == 0, Spare: r.WillCheck && !r.Reports,
 	})
 	s := &server{requests: requests, messages: make(chan message)}
 	if err == nil {

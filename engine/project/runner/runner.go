@@ -87,6 +87,8 @@ type Result struct {
 	Status Status
 	// Seconds is zero if the runner does not say.
 	Seconds float64
+	// Shared says that Seconds includes setting up or tearing down a fixture that other tests use too.
+	Shared bool
 	// Printed is the time that go test itself gave, rounded as it printed it. It leaves out parallel subtests.
 	Printed float64
 	// Output is what a failure printed. Of a long one, the start and the end are kept.

@@ -14,16 +14,19 @@ import (
 const (
 	earlyShare   = 0.1
 	earlySeconds = 1.0
+	// othersShare is how much of that may go on tests that nothing points at, when something points at others.
+	othersShare = 0.25
 )
 
 func (r *run) allowance() float64 { return max(earlySeconds, earlyShare*r.fullSeconds) }
 
 // allowanceAfterStart returns the allowance of a runner whose one process takes some seconds to
-// start. A start that is worth making at all leaves some time for tests. Under --fail-fast, even one
-// that is longer than the allowance is, if the full pass is much longer still.
+// start. A start that is worth making at all leaves some time for tests. Under --fail-fast, one that
+// is over the allowance is worth making too, unless it is far over and much of the full pass.
 func (r *run) allowanceAfterStart(start float64) float64 {
 	const leastForTests, longerBy = 0.2, 3
-	if start <= r.allowance() || r.FailFast && r.fullSeconds > longerBy*start {
+	modest := start <= 2*r.allowance() || r.fullSeconds > longerBy*start
+	if start <= r.allowance() || r.FailFast && modest {
 		return max(r.allowance(), start+leastForTests*r.allowance())
 	}
 	return r.allowance()
@@ -174,7 +177,7 @@ func (r *run) chooseEarly() {
 	for _, pair := range r.plan.Pinned.Pairs() {
 		mustFollow[pair[1]] = append(mustFollow[pair[1]], pair[0])
 	}
-	spent := 0.0
+	spent, spentOnOthers := 0.0, 0.0
 	r.nearest = r.nearestUnit(changed)
 	if r.nearest != "" {
 		spent, entered[r.nearest] = r.unitSeconds(r.nearest), true
@@ -196,14 +199,17 @@ func (r *run) chooseEarly() {
 			cost += r.processSeconds()
 			allowance = r.allowanceAfterStart(cost - r.plan.Seconds(t))
 		}
-		// Next to a change, a unit that has nothing to do with it is not worth its build.
-		promising := r.suspect[t] || r.project.Suite != nil && (entered[unit] || !anySuspect)
+		fits := spent+cost <= allowance
 		switch {
 		case r.plan.Pinned.Opens(t):
-		case promising && spent+cost <= allowance:
-		case r.suspect[t] && worthWaiting(position, cost, spent):
-		default:
+		case r.suspect[t] && (fits || worthWaiting(position, cost, spent)):
+		case r.suspect[t] || !fits || r.project.Suite == nil:
 			continue
+		case anySuspect: // a test that has nothing to do with the change is worth no build, and little time
+			if !entered[unit] || spentOnOthers+cost > othersShare*allowance {
+				continue
+			}
+			spentOnOthers += cost
 		}
 		r.chosen, taken[t], entered[unit] = append(r.chosen, t), true, true
 		spent += cost

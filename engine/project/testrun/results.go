@@ -207,7 +207,7 @@ func (r *run) sample(outcome *Outcome) (sample history.Sample, counts bool) {
 		sample.Collected = r.plan.Suite.Tests[t].Seconds
 	}
 	cached := r.units[outcome.Unit].Cached
-	if cached {
+	if cached || outcome.Shared {
 		sample.Seconds = 0
 	}
 	switch {

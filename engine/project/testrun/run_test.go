@@ -102,7 +102,7 @@ func TestPolluterInALivingProcessIsFoundOut(t *testing.T) {
 }
 
 func TestHistoryPutsFailuresFirstButNotFlakes(t *testing.T) {
-	f := newFake(t, fakeTest{"a.One", 0.3, 0}, fakeTest{"a.Two", 0.35, 0}, fakeTest{"a.Slow", 3, 1})
+	f := newFake(t, fakeTest{"a.One", 0.2, 0}, fakeTest{"a.Two", 0.22, 0}, fakeTest{"a.Slow", 3, 1})
 	f.fails = failing("a.Two")
 	f.run(Options{}, 1, "")
 	f.run(Options{}, 1, "a.Two | a.One | full a")
