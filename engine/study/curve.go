@@ -24,7 +24,7 @@ func (c *Curve) note(p *engine.Progress) {
 	case n > 1 && point.Evaluations < 1.02*points[n-2].Evaluations:
 		points[n-1] = point
 	default:
-		*c = append(points, point)
+		*c = append(*c, point)
 	}
 }
 

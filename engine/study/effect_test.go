@@ -84,12 +84,14 @@ func TestAnIdleSettingInASampledGridRarelyMatters(t *testing.T) {
 
 func TestARealEffectIsFoundAndItsLeaderWasRun(t *testing.T) {
 	grid := Grid{
-		catalog.Algorithm: {"ga"}, genetic.Population: {"8", "400"}, genetic.Elites: {"1", "2"}, genetic.MutationRate: {"1"},
+		catalog.Algorithm: {"ga"}, genetic.Population: {"8", "400"}, genetic.Elites: {"1", "2"},
+		genetic.MutationRate: {"1"},
 	}.WithBudget(500)
 	p := must(NewPlan(subjects("a", "b"), grid, 0, 8, 1))
 	a := analysed(t, p)
 	population, leader := a.Factors[0], a.Leader()
-	if population.Setting != genetic.Population || population.Best != 0 || !slices.Equal(population.Worse, []bool{false, true}) {
+	if population.Setting != genetic.Population || population.Best != 0 ||
+		!slices.Equal(population.Worse, []bool{false, true}) {
 		t.Errorf("got %+v", population)
 	}
 	if fewest, most := a.Spending(); fewest != 500 || most != 500 {
@@ -101,7 +103,8 @@ func TestARealEffectIsFoundAndItsLeaderWasRun(t *testing.T) {
 	}
 	o := checked(t, p, a)
 	defaults := o.Defaults.Config
-	if o.Verdict() != Better || defaults["population"] != "150" || defaults["mutation-rate"] != "1" || o.Defaults.Evaluations != 500 {
+	if o.Verdict() != Better || defaults["population"] != "150" || defaults["mutation-rate"] != "1" ||
+		o.Defaults.Evaluations != 500 {
 		t.Errorf("the check gives %+v", o)
 	}
 }

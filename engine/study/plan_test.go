@@ -92,7 +92,8 @@ func TestPaperGridHasEachCombinationOnce(t *testing.T) {
 
 func TestGridAdd(t *testing.T) {
 	g := Grid{}
-	if err := g.Add(genetic.Selection, "tru40, TOU2,TRU40"); err != nil || !slices.Equal(g[genetic.Selection], []string{"TRU40", "TOU2"}) {
+	if err := g.Add(genetic.Selection, "tru40, TOU2,TRU40"); err != nil ||
+		!slices.Equal(g[genetic.Selection], []string{"TRU40", "TOU2"}) {
 		t.Errorf("got %v, %v", g[genetic.Selection], err)
 	}
 	if err := g.Add(genetic.Population, "75,many"); err == nil || !strings.Contains(err.Error(), `"many"`) {
@@ -120,7 +121,8 @@ func TestPlansPastTheLimitsOrWithoutEndAreRefused(t *testing.T) {
 		"elites":            {Grid{catalog.Algorithm: {"ga"}, genetic.Elites: {"1", "1000"}}, 0, 1},
 		"never stop":        {Grid{catalog.Algorithm: {"ga"}, engine.Stagnancy: {"20", "0"}}, 0, 1},
 	} {
-		if _, err := NewPlan(subjects("a"), c.grid, c.sample, c.trials, 1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewPlan(subjects("a"), c.grid, c.sample, c.trials, 1); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -19,10 +19,12 @@ func TestParseEntries(t *testing.T) {
 	for _, e := range entries {
 		labels = append(labels, e.Label)
 	}
-	if want := []string{"ratio", "ga:selection=TOU2,population=150", "ga", "ga:mutation-rate=0.5"}; !slices.Equal(labels, want) {
+	if want := []string{"ratio", "ga:selection=TOU2,population=150", "ga",
+		"ga:mutation-rate=0.5"}; !slices.Equal(labels, want) {
 		t.Fatalf("got %q", labels)
 	}
-	if own, plain := entries[1].Settings(), entries[2].Settings(); own["population"] != "150" || own["generations"] != "7" || plain["population"] != "30" {
+	if own, plain := entries[1].Settings(), entries[2].Settings(); own["population"] != "150" ||
+		own["generations"] != "7" || plain["population"] != "30" {
 		t.Errorf("got %v and %v", own, plain)
 	}
 	if all := must(ParseEntries("", nil)); len(all) != len(catalog.Methods) {
@@ -66,11 +68,13 @@ func TestRace(t *testing.T) {
 		if leader.Label != "ratio" || len(leader.Scores) != 1 || leader.SD != 0 || leader.P != 1 || leader.A12 != 0.5 {
 			t.Errorf("the leader is %+v", leader)
 		}
-		if ga.P > 0.01 || ga.A12 != 0 || ga.SD == 0 || r.Ceiling >= 1 || r.Ceiling < leader.Mean-1e-12 || r.Gap(ga.Mean) <= r.Gap(leader.Mean) {
+		if ga.P > 0.01 || ga.A12 != 0 || ga.SD == 0 || r.Ceiling >= 1 || r.Ceiling < leader.Mean-1e-12 ||
+			r.Gap(ga.Mean) <= r.Gap(leader.Mean) {
 			t.Errorf("under a ceiling of %v, the other is %+v", r.Ceiling, ga)
 		}
 		for trial, score := range ga.Scores {
-			s := must(engine.Solve(t.Context(), catalog.Method(ga.Config), suites[i].Problem, ga.Config.With(engine.Seed, strconv.Itoa(3+trial))))
+			s := must(engine.Solve(t.Context(), catalog.Method(ga.Config), suites[i].Problem,
+				ga.Config.With(engine.Seed, strconv.Itoa(3+trial))))
 			if !near(score, 1-s.Progress().Loss, 1e-11) {
 				t.Errorf("trial %d scored %v, and its seed gives %v", trial, score, 1-s.Progress().Loss)
 			}
@@ -81,14 +85,16 @@ func TestRace(t *testing.T) {
 				t.Errorf("the curve turns back at %d: %v", k, curve)
 			}
 		}
-		if end := curve[len(curve)-1]; curve[0].Evaluations != 4 || !near(1-end.Loss, ga.Mean, 1e-11) || curve[0].Loss <= end.Loss {
+		if end := curve[len(curve)-1]; curve[0].Evaluations != 4 || !near(1-end.Loss, ga.Mean, 1e-11) ||
+			curve[0].Loss <= end.Loss {
 			t.Errorf("the curve is %v", curve)
 		}
 	}
 }
 
 func TestOnlyRunsWithNoLimitOfTheirOwnAreCut(t *testing.T) {
-	race := must(NewRace(subjects("a"), must(ParseEntries("ga:stagnancy=1000000000000,ga:generations=9,auto,ratio", nil)), 1000, 1, 1))
+	race := must(NewRace(subjects("a"),
+		must(ParseEntries("ga:stagnancy=1000000000000,ga:generations=9,auto,ratio", nil)), 1000, 1, 1))
 	race.patience = 0
 	if err := race.Run(t.Context()); err != nil {
 		t.Fatal(err)

@@ -35,7 +35,8 @@ func TestDensityEqualsR(t *testing.T) {
 	if got := Bandwidth([]float64{0.3, 0.3, 0.3}); got != 0 {
 		t.Errorf("bandwidth of equal values %v", got)
 	}
-	for at, want := range map[float64]float64{0.912: 12.895834, 0.95: 0.18735755, 0.965: 21.318514, 0.973: 64.036557, 0.985: 4.1033013} {
+	for at, want := range map[float64]float64{0.912: 12.895834, 0.95: 0.18735755, 0.965: 21.318514, 0.973: 64.036557,
+		0.985: 4.1033013} {
 		if got := Density(x, bandwidth, at); !near(got, want, 1e-5) { // R bins the values
 			t.Errorf("density at %v is %v, want %v", at, got, want)
 		}
@@ -67,9 +68,10 @@ func TestMannWhitneyEqualsR(t *testing.T) {
 		"sin(1:49), sin(101:149)+0.03": {sines(1, 49, 0), sines(101, 149, 0.03), 0.728882754314259, 0.479383590170762},
 		"sin(1:60), sin(101:140)+0.3":  {sines(1, 60, 0), sines(101, 140, 0.3), 0.0228377479038413, 0.365},
 		"1:10, 11:20":                  {series(1, 10, same), series(11, 20, same), 1.0825088224469e-05, 0},
-		"rep(1,10), rep(2,10)":         {slices.Repeat([]float64{1}, 10), slices.Repeat([]float64{2}, 10), 1.59379116880663e-05, 0},
-		"1, 2":                         {[]float64{1}, []float64{2}, 1, 0},
-		"all equal, where R gives NA":  {[]float64{1, 1}, []float64{1, 1, 1}, 1, 0.5},
+		"rep(1,10), rep(2,10)": {slices.Repeat([]float64{1}, 10), slices.Repeat([]float64{2}, 10),
+			1.59379116880663e-05, 0},
+		"1, 2":                        {[]float64{1}, []float64{2}, 1, 0},
+		"all equal, where R gives NA": {[]float64{1, 1}, []float64{1, 1, 1}, 1, 0.5},
 	} {
 		if p, a12 := MannWhitney(c.x, c.y); !near(p, c.p, 1e-9) || !near(a12, c.a12, 1e-12) {
 			t.Errorf("%s: p %v and A12 %v, want %v and %v", name, p, a12, c.p, c.a12)

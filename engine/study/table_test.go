@@ -60,10 +60,12 @@ func TestAStudyCutAtAnyByteResumesToTheSameFile(t *testing.T) {
 }
 
 func TestAStudyCanBeEnlarged(t *testing.T) {
-	small, large := must(NewPlan(subjects("a"), smallGrid(), 3, 1, 1)), must(NewPlan(subjects("a", "b"), smallGrid(), 0, 2, 1))
+	small, large := must(NewPlan(subjects("a"), smallGrid(), 3, 1, 1)),
+		must(NewPlan(subjects("a", "b"), smallGrid(), 0, 2, 1))
 	start := written(t, small)
 	got, err := resume(t, large, start)
-	if err != nil || !strings.HasPrefix(got, start) || !slices.Equal(slices.Sorted(strings.Lines(got)), slices.Sorted(strings.Lines(written(t, large)))) {
+	if err != nil || !strings.HasPrefix(got, start) ||
+		!slices.Equal(slices.Sorted(strings.Lines(got)), slices.Sorted(strings.Lines(written(t, large)))) {
 		t.Errorf("%v\n%s", err, got)
 	}
 }
@@ -154,7 +156,8 @@ func TestReadNamesTheFault(t *testing.T) {
 
 func TestOtherMetricsKeepCEBesideTheirScore(t *testing.T) {
 	s := suite(1)
-	p := must(NewPlan([]Subject{{Name: "a", Metric: "apbc", Problem: model.NewAPC(s.Coverage()), CE: s.CE()}}, smallGrid(), 1, 1, 1))
+	p := must(NewPlan([]Subject{{Name: "a", Metric: "apbc", Problem: model.NewAPC(s.Coverage()), CE: s.CE()}},
+		smallGrid(), 1, 1, 1))
 	run, r := perform(t, p)[0], must(Read(file(t, written(t, p))))
 	if got := r.Runs[0]; r.Metric != "apbc" || got.Score != run.Score || got.CE != run.CE || got.CE == got.Score {
 		t.Errorf("read %s %+v, want %+v", r.Metric, got, run)

@@ -21,7 +21,8 @@ func factorial() Results {
 		s, k := i%4, i/4%3
 		population, rate := []float64{75, 150, 225}[i/12%3], []float64{0.1, 0.33, 0.67}[i/36]
 		r.Configs = append(r.Configs, engine.Settings{
-			"algorithm": "ga", "selection": []string{"ROU", "TRU40", "TOU2", "TOU5"}[s], "crossover": []string{"CX", "OX2", "PMX"}[k],
+			"algorithm": "ga", "selection": []string{"ROU", "TRU40", "TOU2", "TOU5"}[s],
+			"crossover":  []string{"CX", "OX2", "PMX"}[k],
 			"population": fmt.Sprint(population), "mutation-rate": fmt.Sprint(rate), "elites": "0",
 		})
 		ce := 0.9 + []float64{0.02, 0.05, 0, 0.04}[s] + []float64{0, 0.02, 0.01}[k]*float64((s+1)%2) +
@@ -35,7 +36,8 @@ func outline(n *Node, indent string) string {
 	if n == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s%s %d %.9f %.9f\n", indent, n.Rule, n.Runs, n.Deviance, n.Mean) + outline(n.Left, indent+"  ") + outline(n.Right, indent+"  ")
+	return fmt.Sprintf("%s%s %d %.9f %.9f\n", indent, n.Rule, n.Runs, n.Deviance, n.Mean) +
+		outline(n.Left, indent+"  ") + outline(n.Right, indent+"  ")
 }
 
 // library(tree); print(tree(ce ~ ., g), digits=9), with tree 1.0.45.
@@ -66,11 +68,13 @@ func TestTreeEqualsR(t *testing.T) {
 // anova(lm(ce ~ selection, g)) gives selection a sum of squares of 0.0153290424685835.
 func TestAnalysisRanksFactorsAndPicksALeaderThatAgrees(t *testing.T) {
 	a := factorial().Analyse()
-	if top := a.Factors[0]; len(a.Factors) != 4 || top.Setting.Name != "selection" || !near(top.Share, 0.0153290424685835/0.0305060208, 1e-7) {
+	if top := a.Factors[0]; len(a.Factors) != 4 || top.Setting.Name != "selection" ||
+		!near(top.Share, 0.0153290424685835/0.0305060208, 1e-7) {
 		t.Errorf("%d factors, led by %s with %v", len(a.Factors), top.Setting.Name, top.Share)
 	}
 	best := a.Leader()
-	if !slices.Contains([]string{"TRU40", "TOU5"}, best["selection"]) || best["mutation-rate"] != "0.67" || best["population"] != "225" || best["elites"] != "0" {
+	if !slices.Contains([]string{"TRU40", "TOU5"}, best["selection"]) || best["mutation-rate"] != "0.67" ||
+		best["population"] != "225" || best["elites"] != "0" {
 		t.Errorf("best is %v", best)
 	}
 }
@@ -93,7 +97,8 @@ func TestTreeSplitsAlgorithmsBeforeTheirOwnSettings(t *testing.T) {
 	}
 	a := r.Analyse()
 	f := a.Findings[0]
-	if f.Tree.Right.Rule != "algorithm: ratio" || f.Tree.Left.Factor.Setting.Name != "selection" || Key(a.Leader()) != "algorithm=ratio " {
+	if f.Tree.Right.Rule != "algorithm: ratio" || f.Tree.Left.Factor.Setting.Name != "selection" ||
+		Key(a.Leader()) != "algorithm=ratio " {
 		t.Errorf("best is %v in\n%s", a.Leader(), outline(f.Tree, ""))
 	}
 }

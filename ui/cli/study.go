@@ -47,7 +47,8 @@ func studyCommand() *cobra.Command {
 	flags.IntVar(&f.trials, "trials", study.DefaultTrials, "run each with `N` seeds")
 	flags.IntVar(&f.check, "check", 0,
 		"check the best against the defaults on `N` fresh seeds; 0 skips that (default: 10 to 30, by the study's size)")
-	flags.StringVarP(&f.output, "output", "o", "", "add a row for each run to the CSV `FILE`, and skip the runs that it has")
+	flags.StringVarP(&f.output, "output", "o", "",
+		"add a row for each run to the CSV `FILE`, and skip the runs that it has")
 	flags.StringVar(&f.shard, "shard", "", "run only part I of N, written `I/N`")
 	flags.StringArrayVar(&f.from, "from", nil, "run nothing, and analyse the results in `FILE` and the files after it")
 	flags.StringSliceVar(&f.by, "by", nil,

@@ -78,7 +78,8 @@ func TestOrderRepeatsEveryRowOfAStudy(t *testing.T) {
 			if err := json.Unmarshal([]byte(succeed(t, line)), &got); err != nil {
 				t.Fatal(err)
 			}
-			if strconv.FormatFloat(got.CE, 'f', -1, 64) != row["ce"] || strconv.FormatInt(got.Evaluations, 10) != row["evaluations"] {
+			if strconv.FormatFloat(got.CE, 'f', -1, 64) != row["ce"] ||
+				strconv.FormatInt(got.Evaluations, 10) != row["evaluations"] {
 				t.Errorf("%s gives CE %v in %d evaluations, and the study %v", line, got.CE, got.Evaluations, row)
 			}
 		}
@@ -95,7 +96,8 @@ func TestShardsMergeIntoTheSameAnalysis(t *testing.T) {
 	want := succeed(t, line+"-o whole.csv")
 	succeed(t, line+"--shard 1/2 -o 1.csv")
 	succeed(t, line+"--shard 2/2 -o 2.csv")
-	if got := succeed(t, "study --from 1.csv 2.csv --svg charts"); trees(got) != trees(want) || !strings.Contains(got, " selection: TOU5") {
+	if got := succeed(t, "study --from 1.csv 2.csv --svg charts"); trees(got) != trees(want) ||
+		!strings.Contains(got, " selection: TOU5") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	if charts, _ := os.ReadDir("charts"); len(charts) != 10 {
@@ -108,7 +110,8 @@ func TestShardsMergeIntoTheSameAnalysis(t *testing.T) {
 
 func TestCompareHasARowForEachSuiteAndAlgorithm(t *testing.T) {
 	var rows []comparison
-	if err := json.Unmarshal([]byte(succeed(t, "compare sample:paper sample:greedy-fooling --trials 2 --json")), &rows); err != nil {
+	if err := json.Unmarshal([]byte(succeed(t, "compare sample:paper sample:greedy-fooling --trials 2 --json")),
+		&rows); err != nil {
 		t.Fatal(err)
 	}
 	if len(rows) != 2*len(catalog.Methods) {
@@ -116,11 +119,13 @@ func TestCompareHasARowForEachSuiteAndAlgorithm(t *testing.T) {
 	}
 	fooled := rows[len(catalog.Methods):]
 	ratio := fooled[slices.IndexFunc(fooled, func(c comparison) bool { return c.Algorithm == "ratio" })]
-	if ratio.Trials != 1 || ratio.A12 != 0 || ratio.Gap < 0.07 || fooled[0].Gap > 1e-9 || ratio.Leader != fooled[0].Algorithm {
+	if ratio.Trials != 1 || ratio.A12 != 0 || ratio.Gap < 0.07 || fooled[0].Gap > 1e-9 ||
+		ratio.Leader != fooled[0].Algorithm {
 		t.Errorf("the leader is %+v, and ratio %+v", fooled[0], ratio)
 	}
 	out := succeed(t, "compare sample:paper --algorithm ratio --algorithm ga:population=9,selection=tou2 --ascii")
-	if !strings.Contains(out, "ga:selection=TOU2,population=9") || strings.ContainsFunc(out, func(r rune) bool { return r > '~' }) {
+	if !strings.Contains(out, "ga:selection=TOU2,population=9") ||
+		strings.ContainsFunc(out, func(r rune) bool { return r > '~' }) {
 		t.Errorf("got\n%s", out)
 	}
 }
@@ -186,7 +191,8 @@ func TestStudyFilesOfEveryVersionOpenWholeAndGoOn(t *testing.T) {
 func TestStudyRecommendsOnlyWhatSurvivesACheck(t *testing.T) {
 	const line = "study sample:go-json --evaluations 400 "
 	idle := succeed(t, line+"--population 20 --mutation-rate 0 --mutation DM,EM,ISM,IVM,SIM,SM")
-	if strings.Contains(idle, "★") || strings.Contains(idle, "best:") || !strings.Contains(idle, "no detectable difference") {
+	if strings.Contains(idle, "★") || strings.Contains(idle, "best:") ||
+		!strings.Contains(idle, "no detectable difference") {
 		t.Errorf("got\n%s", idle)
 	}
 	out := succeed(t, line+"--population 10,225 --mutation-rate 1 --last TestMarshal --trials 8")

@@ -45,7 +45,8 @@ func tuneCommand() *cobra.Command {
 	flags.IntVar(&f.options.Runs, "runs", tune.DefaultRuns, "search in at most `N` runs")
 	flags.IntVar(&f.options.CheckRuns, "check", study.CheckRuns, "check the winner against the defaults on `N` fresh seeds")
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
-	flags.StringVarP(&f.output, "output", "o", "", "add a row for each run to the CSV `FILE`, and go on from the runs that it has")
+	flags.StringVarP(&f.output, "output", "o", "",
+		"add a row for each run to the CSV `FILE`, and go on from the runs that it has")
 	f.declare(cmd)
 	f.lists = declareLists(cmd)
 	return cmd

@@ -27,7 +27,8 @@ func TestOrderRepeatsWhatTuneFound(t *testing.T) {
 		rows := studyRows(t, "runs.csv")
 		i := slices.IndexFunc(rows, func(row map[string]string) bool {
 			for name, value := range got.Settings {
-				if cell, ok := row[strings.ReplaceAll(name, "-", "_")]; ok && cell != value && !strings.HasSuffix(name, "ations") {
+				if cell, ok := row[strings.ReplaceAll(name, "-", "_")]; ok && cell != value &&
+					!strings.HasSuffix(name, "ations") {
 					return false
 				}
 			}

@@ -39,13 +39,15 @@ type Pages struct {
 
 // Key returns the binding that turns the page.
 func (p *Pages) Key() view.Binding {
-	return view.Binding{Keys: "shift+tab tab", Label: "tab", Hint: "page", Help: "next page", Do: func(key int) view.Command {
+	b := view.Binding{Keys: "shift+tab tab", Label: "tab", Hint: "page", Help: "next page"}
+	b.Do = func(key int) view.Command {
 		if len(p.names) > 0 {
 			current := max(0, slices.Index(p.names, p.chosen))
 			p.chosen = p.names[(current+view.Sign(key)+len(p.names))%len(p.names)]
 		}
 		return nil
-	}}
+	}
+	return b
 }
 
 // Panes lays out the chosen page. Where there is room, the first page is overview.
@@ -62,17 +64,16 @@ func (p *Pages) Panes(
 		tabsWidth += len(page.Name) + 2
 	}
 	current := max(0, slices.Index(names, p.chosen))
-	choose := func(i int) view.Command {
-		p.chosen = names[i]
-		return nil
-	}
 	top, body := r.SplitY(1)
 	line := view.Pane{
 		Name: "pages", Rect: top, Bare: true,
 		Resize: func(int, int) { p.names = names },
 		Draw: func(a view.Area) []string {
 			room := max(0, a.W-tabsWidth)
-			tabs := widget.Tabs(a.Part(room, 0, tabsWidth, 1), names, current, choose)
+			tabs := widget.Tabs(a.Part(room, 0, tabsWidth, 1), names, current, func(i int) view.Command {
+				p.chosen = names[i]
+				return nil
+			})
 			return []string{theme.Fit(" "+status(room-2), room) + tabs}
 		},
 	}

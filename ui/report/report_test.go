@@ -25,10 +25,12 @@ var plain = theme.Theme{}
 func analysis() *study.Analysis {
 	r := study.Results{Metric: "ce", Suites: []string{"a/<b>\x1b[2J", "数学"}}
 	for i := range 4 {
-		r.Configs = append(r.Configs, engine.Settings{"selection": []string{"TOU2", "TRU40"}[i/2], "population": []string{"75", "150"}[i%2]})
+		r.Configs = append(r.Configs, engine.Settings{"selection": []string{"TOU2", "TRU40"}[i/2],
+			"population": []string{"75", "150"}[i%2]})
 		for trial := range 24 {
 			score := 0.95 + 0.01*float64(i/2) + 0.004*float64(i%2) + 0.02*float64(trial%2) + 0.0001*float64(trial/2%3-1)
-			r.Runs = append(r.Runs, study.Run{Suite: int32(trial % 2), Config: int32(i), Score: score, Generations: 40 + 20*i, Evaluations: 1000, Seconds: 0.002})
+			r.Runs = append(r.Runs, study.Run{Suite: int32(trial % 2), Config: int32(i), Score: score,
+				Generations: 40 + 20*i, Evaluations: 1000, Seconds: 0.002})
 		}
 	}
 	return r.Analyse()
@@ -119,10 +121,12 @@ func TestChartsFitAnySize(t *testing.T) {
 		for _, width := range []int{-3, 0, 1, 2, 3, 5, 9, 20, 41, 200} {
 			for height := -1; height < 12; height++ {
 				lines := render(width, height)
-				if len(lines) > max(height, 0) || slices.ContainsFunc(lines, func(l string) bool { return theme.Width(l) > max(width, 0) }) {
+				if len(lines) > max(height, 0) || slices.ContainsFunc(lines,
+					func(l string) bool { return theme.Width(l) > max(width, 0) }) {
 					t.Fatalf("chart %d at %dx%d:\n%s", i, width, height, plain.Finish(lines))
 				}
-				if text := (theme.Theme{ASCII: true}).Finish(lines); strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+				if text := (theme.Theme{ASCII: true}).Finish(lines); strings.ContainsFunc(text,
+					func(r rune) bool { return r > '~' }) {
 					t.Fatalf("chart %d is not ASCII:\n%s", i, text)
 				}
 			}
@@ -131,19 +135,22 @@ func TestChartsFitAnySize(t *testing.T) {
 }
 
 func TestProgressShowsTheTimeLeft(t *testing.T) {
-	if got := plain.Finish([]string{Progress(study.Progress{Done: 600, Total: 1200, Left: 30 * time.Second}, 39)}); got != "━━━━━───── 600 of 1,200 runs · 30s left" {
+	if got := plain.Finish([]string{Progress(study.Progress{Done: 600, Total: 1200, Left: 30 * time.Second},
+		39)}); got != "━━━━━───── 600 of 1,200 runs · 30s left" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestSVGKeepsNamesAsTextAndFilesInTheFolder(t *testing.T) {
 	a, folder := analysis(), filepath.Join(t.TempDir(), "charts")
-	if err := SaveSVG(folder, NewFinding(a, a.Findings[0], a.Factors[0], a.Factors[1]).Sheet(), NewRace(ranking(t)).Sheet()); err != nil {
+	if err := SaveSVG(folder, NewFinding(a, a.Findings[0], a.Factors[0], a.Factors[1]).Sheet(),
+		NewRace(ranking(t)).Sheet()); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{
-		"a__b___2J-tree.svg": "selection: TRU40", "a__b___2J-scores.svg": "TOU2", "a__b___2J-generations.svg": "generations by selection",
-		"a__b___2J_-beans.svg": "ratio", "a__b___2J_-curves.svg": "ceiling",
+		"a__b___2J-tree.svg": "selection: TRU40", "a__b___2J-scores.svg": "TOU2",
+		"a__b___2J-generations.svg": "generations by selection",
+		"a__b___2J_-beans.svg":      "ratio", "a__b___2J_-curves.svg": "ceiling",
 		"a__b___2J-heat.svg": "0.96400", "a__b___2J_-reach.svg": "runs that reach", "a__b___2J_-cost.svg": "Pareto front",
 	} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
@@ -163,7 +170,8 @@ func TestSVGKeepsNamesAsTextAndFilesInTheFolder(t *testing.T) {
 
 func TestARaceWithNoResultsDrawsEmptyCharts(t *testing.T) {
 	r := NewRace(study.Ranking{Suite: "a", Metric: "ce", Ceiling: 0.9})
-	if text := plain.Finish(slices.Concat(r.Table(80), r.Beans().Render(80, 9), r.Curves().Render(80, 9), r.Cost().Render(80, 9))); strings.Contains(text, "NaN") {
+	if text := plain.Finish(slices.Concat(r.Table(80), r.Beans().Render(80, 9), r.Curves().Render(80, 9),
+		r.Cost().Render(80, 9))); strings.Contains(text, "NaN") {
 		t.Errorf("got\n%s", text)
 	}
 	if err := SaveSVG(t.TempDir(), r.Sheet()); err != nil {
@@ -172,7 +180,8 @@ func TestARaceWithNoResultsDrawsEmptyCharts(t *testing.T) {
 }
 
 func TestASplitThatMayBeLuckHasNoStar(t *testing.T) {
-	r := study.Results{Metric: "ce", Suites: []string{"a"}, Configs: []engine.Settings{{"mutation": "DM"}, {"mutation": "EM"}}}
+	r := study.Results{Metric: "ce", Suites: []string{"a"},
+		Configs: []engine.Settings{{"mutation": "DM"}, {"mutation": "EM"}}}
 	for i, score := range []float64{0.91, 0.92, 0.95, 0.93, 0.90, 0.96, 0.94, 0.97, 0.89, 0.92} {
 		r.Runs = append(r.Runs, study.Run{Config: int32(i % 2), Score: score})
 	}

@@ -111,8 +111,8 @@ func (v Values) cells(row, room int, inlineBars bool) (cells []valueCell) {
 	widest = 0
 	for i, value := range values {
 		label := value.Label
-		if low, _, isRange := strings.Cut(label, ".."); isRange && abridge && i+1 < len(values) {
-			label = low
+		if abridge && i+1 < len(values) {
+			label, _, _ = strings.Cut(label, "..")
 		}
 		cells = append(cells, valueCell{i, theme.Width(label) + padding, label})
 		used += cells[i].width

@@ -2,7 +2,6 @@ package tune
 
 import (
 	"errors"
-	"io"
 
 	"frontload/engine"
 	"frontload/engine/study"
@@ -54,5 +53,5 @@ func (t *Tuner) Close() error {
 	return err
 }
 
-// WriteRuns writes some of the tuner's results as the table that Keep would have.
-func (t *Tuner) WriteRuns(w io.Writer, results study.Results) error { return t.table.Write(w, results) }
+// Table returns the layout of the file of Keep.
+func (t *Tuner) Table() study.Table { return t.table }

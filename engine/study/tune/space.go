@@ -38,7 +38,8 @@ func isStopRule(s *engine.Setting) bool { return slices.Contains(study.StopRules
 func (s Space) Widened() Space {
 	for _, m := range catalog.Methods {
 		for _, setting := range m.Settings {
-			if _, given := s[setting]; !given && !isStopRule(setting) && setting != local.Start {
+			_, given := s[setting]
+			if !given && !isStopRule(setting) && setting != local.Start {
 				s = s.With(Usual(setting))
 			}
 		}

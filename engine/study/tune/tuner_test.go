@@ -65,7 +65,7 @@ func transcript(t *testing.T, tuner *Tuner, s *Snapshot) string {
 		results.Runs[i].Seconds = 0
 	}
 	var b strings.Builder
-	if err := tuner.WriteRuns(&b, results); err != nil {
+	if err := tuner.Table().Write(&b, results); err != nil {
 		t.Fatal(err)
 	}
 	return b.String() + study.Key(s.Outcome.Winner.Config)
@@ -158,7 +158,8 @@ func TestAKilledTuningGoesOnToTheSameEnd(t *testing.T) {
 		}
 	}
 	narrow := spaceOf("ga").With(Listed(genetic.Crossover, "OP", "VR"))
-	for _, other := range []*Tuner{newTuner(2, 22, 2), newTuner(1, 22, 1), must(New(subjects(2), narrow, Options{Runs: 22, Seed: 1}))} {
+	for _, other := range []*Tuner{newTuner(2, 22, 2), newTuner(1, 22, 1),
+		must(New(subjects(2), narrow, Options{Runs: 22, Seed: 1}))} {
 		if err := other.Keep(path); err == nil || !strings.Contains(err.Error(), "runs.csv:") {
 			t.Errorf("another tuning's file gives %v", err)
 		}
@@ -253,7 +254,8 @@ func TestEveryAlgorithmWithSettingsCanBeTuned(t *testing.T) {
 		for _, runs := range []int{1, 14} {
 			s := finish(t.Context(), t, must(New(subjects(2), space, Options{Runs: runs, CheckRuns: 1})))
 			if len(s.Results.Runs) != runs || !space.withBudget(0).Allows(s.Outcome.Winner.Config) {
-				t.Errorf("%v: %d runs, and the winner %v", space[catalog.Algorithm], len(s.Results.Runs), s.Outcome.Winner)
+				t.Errorf("%v: %d runs, and the winner %v", space[catalog.Algorithm], len(s.Results.Runs),
+					s.Outcome.Winner)
 			}
 		}
 	}

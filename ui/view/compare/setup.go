@@ -81,7 +81,10 @@ func (s *setup) keys(state view.State) []view.Binding {
 			Keys: "left right h l", Label: "←/→", Hint: "seeds", Help: "fewer or more seeds",
 			Do: step(trialsSetting, s.trials()),
 		},
-		{Keys: "[ ]", Label: "[/]", Hint: "budget", Help: "fewer or more evaluations", Do: step(budgetSetting, s.budget(state))},
+		{
+			Keys: "[ ]", Label: "[/]", Hint: "budget", Help: "fewer or more evaluations",
+			Do: step(budgetSetting, s.budget(state)),
+		},
 	}, s.list.Keys()...)
 }
 

@@ -2,9 +2,7 @@ package tune
 
 import (
 	"context"
-	"io"
 	"slices"
-	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -100,10 +98,7 @@ func (m *gridMode) Figures(view.State) view.Figures {
 		return view.Figures{}
 	}
 	d := m.drawingKey().draw()
-	return view.Figures{
-		Slides: report.Named(d.Sheet()),
-		Files:  map[string]func(io.Writer) error{"runs.csv": func(w io.Writer) error { return d.table.Write(w, d.results) }},
-	}
+	return figures(d.table, d.results, d.Sheet())
 }
 
 func (m *gridMode) Keys(s view.State) []view.Binding {
@@ -163,66 +158,4 @@ func (m *gridMode) start(s view.State) view.Command {
 		w := &studyWork{plan: plan, table: plan.Table(), results: plan.Results()}
 		return job.Task[*digest]{Run: w.run, Progress: w.progress, Digest: w.digest}, nil
 	})
-}
-
-// A studyWork is a study and then the check of its leader, in the background.
-type studyWork struct {
-	plan  *study.Plan
-	table study.Table
-
-	mutex   sync.Mutex
-	results study.Results
-	check   *study.Check
-}
-
-func (w *studyWork) state() (study.Results, *study.Check) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.results, w.check
-}
-
-func (w *studyWork) run(ctx context.Context) error {
-	results, check := w.state()
-	err := w.plan.Run(ctx, results.Runs, func(r study.Run) error {
-		w.mutex.Lock()
-		defer w.mutex.Unlock()
-		w.results.Runs = append(w.results.Runs, r)
-		return nil
-	})
-	results, _ = w.state()
-	if err != nil || len(w.plan.Pending(results.Runs)) > 0 || len(results.Configs) == 1 {
-		return err
-	}
-	if check == nil {
-		analysis := results.Analyse()
-		check, err = w.plan.Check(analysis.Leader(), analysis.CheckRuns())
-		if err != nil {
-			return err
-		}
-		w.mutex.Lock()
-		w.check = check
-		w.mutex.Unlock()
-	}
-	return check.Run(ctx)
-}
-
-func (w *studyWork) progress() study.Progress {
-	results, check := w.state()
-	if check == nil {
-		return w.plan.Progress()
-	}
-	return check.Progress().After(len(results.Runs))
-}
-
-func (w *studyWork) digest() *digest {
-	results, check := w.state()
-	d := &digest{table: w.table, results: results, analysis: results.Analyse()}
-	d.leader = d.analysis.Leader()
-	if check != nil {
-		d.outcome = check.Outcome()
-	}
-	if d.outcome != nil {
-		d.checks = []report.Race{report.NewRace(d.outcome.Rankings[0])}
-	}
-	return d
 }

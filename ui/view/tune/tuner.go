@@ -3,7 +3,6 @@ package tune
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -89,10 +88,7 @@ func (m *tunerMode) Figures(view.State) view.Figures {
 		return view.Figures{}
 	}
 	t := m.job.Latest
-	return view.Figures{
-		Slides: report.Named(t.Sheets(m.heatKey().draw())...),
-		Files:  map[string]func(io.Writer) error{"runs.csv": func(w io.Writer) error { return t.tuner.WriteRuns(w, t.Results) }},
-	}
+	return figures(t.tuner.Table(), t.Results, t.Sheets(m.heatKey().draw())...)
 }
 
 func (m *tunerMode) Keys(s view.State) []view.Binding {

@@ -18,7 +18,8 @@ func (m *tunerMode) Panes(s view.State, r view.Rect) []view.Pane {
 	p := m.panes()
 	if m.editing {
 		summary := fmt.Sprintf("Search these in %s of %s evaluations. %s starts.",
-			theme.Plural(m.setup.size(runsSetting), "run"), theme.Count(m.setup.size(budgetSetting)), theme.Key.Paint("enter"))
+			theme.Plural(m.setup.size(runsSetting), "run"), theme.Count(m.setup.size(budgetSetting)),
+			theme.Key.Paint("enter"))
 		const about = "Searches the ticked values and ranges for the settings that do best."
 		return m.setup.above(r, m.setup.pane("What to tune", about, summary), p.board, p.history)
 	}

@@ -4,6 +4,7 @@ package tune
 
 import (
 	"cmp"
+	"io"
 	"maps"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -70,6 +71,12 @@ func (v *View) Figures(s view.State) view.Figures { return v.shown.Figures(s) }
 
 // Busy implements view.Worker.
 func (v *View) Busy() string { return cmp.Or(v.grid.Busy(), v.tuner.Busy()) }
+
+// figures returns some charts, and the runs behind them.
+func figures(table study.Table, results study.Results, sheets ...report.Sheet) view.Figures {
+	writeRuns := func(w io.Writer) error { return table.Write(w, results) }
+	return view.Figures{Slides: report.Named(sheets...), Files: map[string]func(io.Writer) error{"runs.csv": writeRuns}}
+}
 
 func defaultBudget(s view.State) int {
 	return study.DefaultBudget([]study.Subject{{Problem: s.Plan.Problem}})
