@@ -94,7 +94,8 @@ func TestARealEffectIsFoundAndItsLeaderWasRun(t *testing.T) {
 		!slices.Equal(population.Worse, []bool{false, true}) {
 		t.Errorf("got %+v", population)
 	}
-	if fewest, most := a.Spending(); fewest != 500 || most != 500 {
+	fewest, most := a.Spending()
+	if fewest != 500 || most != 500 {
 		t.Errorf("runs spent from %v to %v", fewest, most)
 	}
 	wasRun := slices.ContainsFunc(p.configs, func(c engine.Settings) bool { return Key(c) == Key(leader) })

@@ -12,6 +12,9 @@ type Progress struct {
 	Done, Total int
 	// Left estimates the time to the end. It is 0 until there is something to go by.
 	Left time.Duration
+	// Best is the best score of the runs under way, so that there is a result before the first has ended. After
+	// that it is 0.
+	Best float64
 }
 
 // After returns the progress with some runs that came earlier counted in.
@@ -30,6 +33,7 @@ type Meter struct {
 	// worked is the number of runs done since began, with fractions for those that are under way.
 	worked   float64
 	toDoThen int
+	best     float64
 }
 
 // Reset sets the counts, and starts the clock.
@@ -48,6 +52,9 @@ func (m *Meter) Progress() Progress {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	p := Progress{Done: m.done, Total: m.total}
+	if m.done == 0 {
+		p.Best = m.best
+	}
 	if m.worked > 0 {
 		p.Left = time.Duration(float64(time.Since(m.began)) * max(0, float64(m.toDoThen)/m.worked-1))
 	}
@@ -58,10 +65,11 @@ func (m *Meter) Progress() Progress {
 func (m *Meter) Follow() (watch func(*engine.Search), end func()) {
 	const step = 0.02 // of a run; finer counts would only make the cores contend for the mutex
 	var counted float64
-	countUpTo := func(share float64) {
+	countUpTo := func(share, score float64) {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
 		m.worked += share - counted
+		m.best = max(m.best, score)
 		counted = share
 	}
 	budget := -1.0
@@ -70,11 +78,11 @@ func (m *Meter) Follow() (watch func(*engine.Search), end func()) {
 			budget = s.Settings.Float(engine.Evaluations)
 		}
 		spent := float64(s.Progress().Evaluations)
-		if budget > 0 && spent >= (counted+step)*budget {
-			countUpTo(min(spent/budget, 1))
+		if budget > 0 && s.Progress().Best != nil && spent >= (counted+step)*budget {
+			countUpTo(min(spent/budget, 1), 1-s.Progress().Loss)
 		}
 	}
-	return watch, func() { countUpTo(1) }
+	return watch, func() { countUpTo(1, 0) }
 }
 
 // Count adds a run to those done.

@@ -137,7 +137,8 @@ func TestEachRunRepeatsFromItsSettingsAndSeed(t *testing.T) {
 	for _, r := range runs {
 		config, problem := p.configs[r.Config].With(engine.Seed, strconv.Itoa(r.Seed)), p.subjects[r.Suite].Problem
 		s := must(engine.Solve(t.Context(), catalog.Method(config), problem, config))
-		if ce := 1 - problem.Loss(s.Order()); ce != r.CE || s.Generation != r.Generations {
+		ce := 1 - problem.Loss(s.Order())
+		if ce != r.CE || s.Generation != r.Generations {
 			t.Errorf("%v gives %v, and the study says %+v", config, ce, r)
 		}
 		seeds[r.Seed] = true
@@ -188,7 +189,8 @@ func TestAFailureEndsTheStudy(t *testing.T) {
 		t.Errorf("got %v after %d runs", err, calls)
 	}
 	err := each(t.Context(), 1, func(context.Context, int) (int, error) { panic("oops") }, nil)
-	if got := fmt.Sprint(err); !strings.Contains(got, "oops") {
+	got := fmt.Sprint(err)
+	if !strings.Contains(got, "oops") {
 		t.Errorf("a panic gives %s", got)
 	}
 }

@@ -19,15 +19,18 @@ func TestParseEntries(t *testing.T) {
 	for _, e := range entries {
 		labels = append(labels, e.Label)
 	}
-	if want := []string{"ratio", "ga:selection=TOU2,population=150", "ga",
-		"ga:mutation-rate=0.5"}; !slices.Equal(labels, want) {
+	want := []string{"ratio", "ga:selection=TOU2,population=150", "ga",
+		"ga:mutation-rate=0.5"}
+	if !slices.Equal(labels, want) {
 		t.Fatalf("got %q", labels)
 	}
-	if own, plain := entries[1].Settings(), entries[2].Settings(); own["population"] != "150" ||
+	own, plain := entries[1].Settings(), entries[2].Settings()
+	if own["population"] != "150" ||
 		own["generations"] != "7" || plain["population"] != "30" {
 		t.Errorf("got %v and %v", own, plain)
 	}
-	if all := must(ParseEntries("", nil)); len(all) != len(catalog.Methods) {
+	all := must(ParseEntries("", nil))
+	if len(all) != len(catalog.Methods) {
 		t.Errorf("the default is %v", all)
 	}
 	for list, want := range map[string]string{
@@ -47,7 +50,8 @@ func TestEveryEntrysLabelReadsBack(t *testing.T) {
 			settings[s.Name] = s.Next(s.Default, 1)
 		}
 		e := NewEntry(settings)
-		if back := must(ParseEntries(e.Label, nil)); len(back) != 1 || Key(back[0].Settings()) != Key(e.Settings()) {
+		back := must(ParseEntries(e.Label, nil))
+		if len(back) != 1 || Key(back[0].Settings()) != Key(e.Settings()) {
 			t.Errorf("%s reads back as %v", e.Label, back)
 		}
 	}
@@ -85,7 +89,8 @@ func TestRace(t *testing.T) {
 				t.Errorf("the curve turns back at %d: %v", k, curve)
 			}
 		}
-		if end := curve[len(curve)-1]; curve[0].Evaluations != 4 || !near(1-end.Loss, ga.Mean, 1e-11) ||
+		end := curve[len(curve)-1]
+		if curve[0].Evaluations != 4 || !near(1-end.Loss, ga.Mean, 1e-11) ||
 			curve[0].Loss <= end.Loss {
 			t.Errorf("the curve is %v", curve)
 		}
@@ -127,7 +132,8 @@ func TestStochasticEntriesSpendTheSameUnlessTheyHaveAStopRule(t *testing.T) {
 		}
 	}
 	// Stagnancy would end this one long before its budget.
-	if s := raced(t, "ga:population=4", engine.Settings{"evaluations": "5000"}, 2).Standings[0]; s.Evaluations != 5000 {
+	s := raced(t, "ga:population=4", engine.Settings{"evaluations": "5000"}, 2).Standings[0]
+	if s.Evaluations != 5000 {
 		t.Errorf("it spent %v evaluations", s.Evaluations)
 	}
 }
@@ -178,7 +184,8 @@ func TestRunLengthsAreWhenASearchWithThatTargetStops(t *testing.T) {
 
 func TestParetoFront(t *testing.T) {
 	got := ParetoFront([]float64{0.5, 0.9, 0.9, 0.7, 0.7, 0.4}, []float64{1, 5, 6, 2, 2, 1})
-	if want := []bool{true, true, false, true, true, false}; !slices.Equal(got, want) {
+	want := []bool{true, true, false, true, true, false}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

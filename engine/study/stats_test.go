@@ -29,15 +29,18 @@ func TestDensityEqualsR(t *testing.T) {
 	if !near(bandwidth, 0.00309357444271258, 1e-12) {
 		t.Errorf("bandwidth %v", bandwidth)
 	}
-	if got := Bandwidth([]float64{1, 1, 1, 1, 1, 1, 2}); !near(got, 0.230501566609843, 1e-12) {
+	got := Bandwidth([]float64{1, 1, 1, 1, 1, 1, 2})
+	if !near(got, 0.230501566609843, 1e-12) {
 		t.Errorf("bandwidth with no interquartile range %v", got)
 	}
-	if got := Bandwidth([]float64{0.3, 0.3, 0.3}); got != 0 {
+	got = Bandwidth([]float64{0.3, 0.3, 0.3})
+	if got != 0 {
 		t.Errorf("bandwidth of equal values %v", got)
 	}
 	for at, want := range map[float64]float64{0.912: 12.895834, 0.95: 0.18735755, 0.965: 21.318514, 0.973: 64.036557,
 		0.985: 4.1033013} {
-		if got := Density(x, bandwidth, at); !near(got, want, 1e-5) { // R bins the values
+		got := Density(x, bandwidth, at)
+		if !near(got, want, 1e-5) { // R bins the values
 			t.Errorf("density at %v is %v, want %v", at, got, want)
 		}
 	}
@@ -73,7 +76,8 @@ func TestMannWhitneyEqualsR(t *testing.T) {
 		"1, 2":                        {[]float64{1}, []float64{2}, 1, 0},
 		"all equal, where R gives NA": {[]float64{1, 1}, []float64{1, 1, 1}, 1, 0.5},
 	} {
-		if p, a12 := MannWhitney(c.x, c.y); !near(p, c.p, 1e-9) || !near(a12, c.a12, 1e-12) {
+		p, a12 := MannWhitney(c.x, c.y)
+		if !near(p, c.p, 1e-9) || !near(a12, c.a12, 1e-12) {
 			t.Errorf("%s: p %v and A12 %v, want %v and %v", name, p, a12, c.p, c.a12)
 		}
 	}
@@ -87,7 +91,8 @@ func TestHolmAndTheSignTestEqualR(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	}
-	if p := signTest(12, 2); !near(p, 0.012939453125, 1e-9) {
+	p := signTest(12, 2)
+	if !near(p, 0.012939453125, 1e-9) {
 		t.Errorf("the sign test gives %v", p)
 	}
 }
@@ -99,7 +104,8 @@ func TestTheCorrectionCountsEveryPair(t *testing.T) {
 		}
 		return 0.5
 	})
-	if want := []float64{0.006, 1, 1, 1}; !slices.Equal(got, want) {
+	want := []float64{0.006, 1, 1, 1}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -107,13 +113,16 @@ func TestTheCorrectionCountsEveryPair(t *testing.T) {
 // t.test(c(1,3,4,8,9.5))$conf.int; t.test(c(1,3,4,8,9.5), -c(2,2,7,11))$conf.int / 2
 func TestIntervalsEqualR(t *testing.T) {
 	x, y := []float64{1, 3, 4, 8, 9.5}, []float64{2, 2, 7, 11}
-	if e := EstimateMean(x); !near(e.Mean-e.Margin, 0.701283706618, 1e-9) {
+	e := EstimateMean(x)
+	if !near(e.Mean-e.Margin, 0.701283706618, 1e-9) {
 		t.Errorf("one sample gives %+v", e)
 	}
-	if e := EstimateMean(x, y); !near(e.Mean+e.Margin, 8.62504856847, 1e-9) {
+	e = EstimateMean(x, y)
+	if !near(e.Mean+e.Margin, 8.62504856847, 1e-9) {
 		t.Errorf("two samples give %+v", e)
 	}
-	if e := EstimateMean(x[:1]); e.Mean != 1 || !math.IsNaN(e.Margin) {
+	e = EstimateMean(x[:1])
+	if e.Mean != 1 || !math.IsNaN(e.Margin) {
 		t.Errorf("one value gives %+v", e)
 	}
 }
@@ -122,14 +131,16 @@ func TestIntervalsEqualR(t *testing.T) {
 // friedman.test(matrix(c(1,2,3, 2,2,5, 1,4,3, 0,7,9), ncol=3, byrow=TRUE))
 func TestRankSumsEqualR(t *testing.T) {
 	one := block{[]int32{0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}, []float64{1, 3, 4, 8, 9.5, 2, 2, 7, 11, 9.5, 12, 13}}
-	if p := newRankSums(4, []block{one}).p(); !near(p, 0.0836754328293, 1e-9) { // the fourth level has no scores
+	p := newRankSums(4, []block{one}).p()
+	if !near(p, 0.0836754328293, 1e-9) { // the fourth level has no scores
 		t.Errorf("Kruskal-Wallis gives %v", p)
 	}
 	var blocks []block
 	for _, scores := range [][]float64{{1, 2, 3}, {2, 2, 5}, {1, 4, 3}, {0, 7, 9}} {
 		blocks = append(blocks, block{[]int32{0, 1, 2}, scores})
 	}
-	if p := newRankSums(3, blocks).p(); !near(p, 0.0568882383461, 1e-9) {
+	p = newRankSums(3, blocks).p()
+	if !near(p, 0.0568882383461, 1e-9) {
 		t.Errorf("Friedman gives %v", p)
 	}
 }

@@ -96,10 +96,12 @@ func TestAnyOtherFileIsRefusedAndKept(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	names := []string{"=1+1", "+x", "-x", "@x", "'=x", "'", "a,b", `say "hi"`, "a;b", "数"}
 	text := written(t, must(NewPlan(subjects(names...), smallGrid(), 1, 1, 1)))
-	if line := regexp.MustCompile(`(?m)^"?[=+@-].*`).FindString(text); line != "" {
+	line := regexp.MustCompile(`(?m)^"?[=+@-].*`).FindString(text)
+	if line != "" {
 		t.Errorf("a formula: %s", line)
 	}
-	if got := must(Read(file(t, text))).Suites; !slices.Equal(got, names) {
+	got := must(Read(file(t, text))).Suites
+	if !slices.Equal(got, names) {
 		t.Errorf("read back %q", got)
 	}
 }
@@ -159,7 +161,8 @@ func TestOtherMetricsKeepCEBesideTheirScore(t *testing.T) {
 	p := must(NewPlan([]Subject{{Name: "a", Metric: "apbc", Problem: model.NewAPC(s.Coverage()), CE: s.CE()}},
 		smallGrid(), 1, 1, 1))
 	run, r := perform(t, p)[0], must(Read(file(t, written(t, p))))
-	if got := r.Runs[0]; r.Metric != "apbc" || got.Score != run.Score || got.CE != run.CE || got.CE == got.Score {
+	got := r.Runs[0]
+	if r.Metric != "apbc" || got.Score != run.Score || got.CE != run.CE || got.CE == got.Score {
 		t.Errorf("read %s %+v, want %+v", r.Metric, got, run)
 	}
 }

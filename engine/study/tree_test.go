@@ -60,7 +60,8 @@ func TestTreeEqualsR(t *testing.T) {
         mutation-rate > 0.215 12 0.000780220 0.962861806
     mutation-rate > 0.5 18 0.001085216 0.971955860
 `
-	if got := outline(factorial().Analyse().Findings[0].Tree, ""); got != want {
+	got := outline(factorial().Analyse().Findings[0].Tree, "")
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -68,7 +69,8 @@ func TestTreeEqualsR(t *testing.T) {
 // anova(lm(ce ~ selection, g)) gives selection a sum of squares of 0.0153290424685835.
 func TestAnalysisRanksFactorsAndPicksALeaderThatAgrees(t *testing.T) {
 	a := factorial().Analyse()
-	if top := a.Factors[0]; len(a.Factors) != 4 || top.Setting.Name != "selection" ||
+	top := a.Factors[0]
+	if len(a.Factors) != 4 || top.Setting.Name != "selection" ||
 		!near(top.Share, 0.0153290424685835/0.0305060208, 1e-7) {
 		t.Errorf("%d factors, led by %s with %v", len(a.Factors), top.Setting.Name, top.Share)
 	}
@@ -84,7 +86,8 @@ func TestScoresThatDifferOnlyByRoundingGrowNoTree(t *testing.T) {
 	for i := range r.Runs {
 		r.Runs[i].Score = 0.9903 + float64(i%2)*2e-16
 	}
-	if a := r.Analyse(); a.Findings[0].Tree.Factor != nil || a.Factors[0].Share != 0 {
+	a := r.Analyse()
+	if a.Findings[0].Tree.Factor != nil || a.Factors[0].Share != 0 {
 		t.Errorf("got\n%s", outline(a.Findings[0].Tree, ""))
 	}
 }

@@ -96,14 +96,17 @@ func TestShardsMergeIntoTheSameAnalysis(t *testing.T) {
 	want := succeed(t, line+"-o whole.csv")
 	succeed(t, line+"--shard 1/2 -o 1.csv")
 	succeed(t, line+"--shard 2/2 -o 2.csv")
-	if got := succeed(t, "study --from 1.csv 2.csv --svg charts"); trees(got) != trees(want) ||
+	got := succeed(t, "study --from 1.csv 2.csv --svg charts")
+	if trees(got) != trees(want) ||
 		!strings.Contains(got, " selection: TOU5") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if charts, _ := os.ReadDir("charts"); len(charts) != 10 {
+	charts, _ := os.ReadDir("charts")
+	if len(charts) != 10 {
 		t.Errorf("the charts are %v", charts)
 	}
-	if got := succeed(t, line+"-o 1.csv"); trees(got) != trees(want) || len(studyRows(t, "1.csv")) != 24 {
+	got = succeed(t, line+"-o 1.csv")
+	if trees(got) != trees(want) || len(studyRows(t, "1.csv")) != 24 {
 		t.Errorf("a shard resumed as the whole study gives\n%s", got)
 	}
 }
@@ -153,7 +156,8 @@ func TestStudyAndCompareRefuseBadUsage(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
 		}
 	}
-	if left, _ := os.ReadDir("."); len(left) > 0 {
+	left, _ := os.ReadDir(".")
+	if len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
@@ -203,7 +207,8 @@ func TestStudyRecommendsOnlyWhatSurvivesACheck(t *testing.T) {
 		}
 	}
 	succeed(t, "order sample:go-json "+flags)
-	if out := succeed(t, "study sample:go-json --population 10,225 --generations 5 --check 0"); !strings.Contains(out, "favours") {
+	out = succeed(t, "study sample:go-json --population 10,225 --generations 5 --check 0")
+	if !strings.Contains(out, "favours") {
 		t.Errorf("no warning of unequal budgets in\n%s", out)
 	}
 }

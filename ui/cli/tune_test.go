@@ -69,7 +69,8 @@ func TestTuneVariesWhatIsListedOrElseAllThatIsNotFixed(t *testing.T) {
 		"--population 10,50,225 --mutation SM": "population",
 		"--algorithm anneal":                   "cooling",
 	} {
-		if got := strings.Join(varied(flags), " "); got != want {
+		got := strings.Join(varied(flags), " ")
+		if got != want {
 			t.Errorf("%s varies %s, want %s", flags, got, want)
 		}
 	}
@@ -91,7 +92,8 @@ func TestTuneRefusesBadUsage(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", flags, err, want)
 		}
 	}
-	if left, _ := os.ReadDir("."); len(left) > 0 {
+	left, _ := os.ReadDir(".")
+	if len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }

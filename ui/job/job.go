@@ -67,13 +67,18 @@ func (j *Job[T]) Unfinished() bool { return j.Progress.Done < j.Progress.Total }
 func (j *Job[T]) Current(s view.State) bool { return j.problem == s.Plan.Problem }
 
 // Start has prepare make a task in the background, for the explorer's problem and seed, and runs it.
-// If that fails, the former results stay.
+// If that fails, the former results stay. On a large suite it pauses the live search, which would take half the cores.
 func (j *Job[T]) Start(s view.State, prepare func(subjects []study.Subject, seed int) (Task[T], error)) view.Command {
-	return j.work(s.Plan.Problem, func() (*Task[T], error) {
+	work := j.work(s.Plan.Problem, func() (*Task[T], error) {
 		subject := study.NewSubject(theme.Safe(s.Suite.Name), s.Plan)
 		task, err := prepare([]study.Subject{subject}, s.Plan.Settings.Int(engine.Seed))
 		return &task, err
 	})
+	const largeSuite = 2000
+	if s.Still() || len(s.Suite.Tests) <= largeSuite {
+		return work
+	}
+	return view.Batch{view.Pause(true), view.Tell("The live search is paused, to free the cores. Space resumes it."), work}
 }
 
 // Resume runs the task again.
@@ -110,7 +115,8 @@ func (j *Job[T]) work(problem *model.Problem, prepare func() (*Task[T], error)) 
 		defer stop()
 		task, err := prepare()
 		if err == nil {
-			err = follow(stopped, bulletin[T]{job: j, task: task, problem: problem}, send)
+			ctx := engine.WithCores(stopped, engine.Cores(explorer))
+			err = follow(ctx, bulletin[T]{job: j, task: task, problem: problem}, send)
 		}
 		send(ending[T]{j, err})
 	}}

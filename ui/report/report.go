@@ -113,6 +113,9 @@ func Progress(p study.Progress, width int) string {
 	if p.Left > 0 {
 		text += " · " + theme.Seconds(math.Ceil(p.Left.Seconds())) + " left"
 	}
+	if p.Best > 0 {
+		text += " · best " + theme.Score(1-p.Best)
+	}
 	return chart.Meter(theme.Best, float64(p.Done)/float64(max(1, p.Total)), min(width-theme.Width(text), 30)) + text
 }
 

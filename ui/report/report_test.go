@@ -62,7 +62,8 @@ func expect(t *testing.T, lines []string, want string) {
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " ")
 	}
-	if got := "\n" + plain.Finish(lines); got != want {
+	got := "\n" + plain.Finish(lines)
+	if got != want {
 		t.Errorf("got%s\nwant%s", got, want)
 	}
 }
@@ -77,7 +78,8 @@ ga:selection=TOU2,population=10  0.544599  ±0.021716  0.034178  0.587037  0.064
 algorithm                 mean CE     95% CI  evals  time       p  vs leader
 ratio                    0.609259  one value      1   1ms       -          -
 ga:selection=TOU2,popu…  0.544599  ±0.021716     20   2ms  <0.001      worse`)
-	if got := r.Verdict(); got != "ratio beats every other entry." {
+	got := r.Verdict()
+	if got != "ratio beats every other entry." {
 		t.Errorf("got %s", got)
 	}
 }
@@ -125,7 +127,8 @@ func TestChartsFitAnySize(t *testing.T) {
 					func(l string) bool { return theme.Width(l) > max(width, 0) }) {
 					t.Fatalf("chart %d at %dx%d:\n%s", i, width, height, plain.Finish(lines))
 				}
-				if text := (theme.Theme{ASCII: true}).Finish(lines); strings.ContainsFunc(text,
+				text := (theme.Theme{ASCII: true}).Finish(lines)
+				if strings.ContainsFunc(text,
 					func(r rune) bool { return r > '~' }) {
 					t.Fatalf("chart %d is not ASCII:\n%s", i, text)
 				}
@@ -135,8 +138,9 @@ func TestChartsFitAnySize(t *testing.T) {
 }
 
 func TestProgressShowsTheTimeLeft(t *testing.T) {
-	if got := plain.Finish([]string{Progress(study.Progress{Done: 600, Total: 1200, Left: 30 * time.Second},
-		39)}); got != "━━━━━───── 600 of 1,200 runs · 30s left" {
+	got := plain.Finish([]string{Progress(study.Progress{Done: 600, Total: 1200, Left: 30 * time.Second},
+		39)})
+	if got != "━━━━━───── 600 of 1,200 runs · 30s left" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -170,8 +174,9 @@ func TestSVGKeepsNamesAsTextAndFilesInTheFolder(t *testing.T) {
 
 func TestARaceWithNoResultsDrawsEmptyCharts(t *testing.T) {
 	r := NewRace(study.Ranking{Suite: "a", Metric: "ce", Ceiling: 0.9})
-	if text := plain.Finish(slices.Concat(r.Table(80), r.Beans().Render(80, 9), r.Curves().Render(80, 9),
-		r.Cost().Render(80, 9))); strings.Contains(text, "NaN") {
+	text := plain.Finish(slices.Concat(r.Table(80), r.Beans().Render(80, 9), r.Curves().Render(80, 9),
+		r.Cost().Render(80, 9)))
+	if strings.Contains(text, "NaN") {
 		t.Errorf("got\n%s", text)
 	}
 	if err := SaveSVG(t.TempDir(), r.Sheet()); err != nil {
@@ -190,7 +195,8 @@ func TestASplitThatMayBeLuckHasNoStar(t *testing.T) {
 all runs            0.92900  10
 ├─ ? mutation: DM   0.91800   5
 └─ ? mutation: EM   0.94000   5`)
-	if text := plain.Finish(Means(a, a.Factors[0], 80)); strings.ContainsAny(text, "★≈") {
+	text := plain.Finish(Means(a, a.Factors[0], 80))
+	if strings.ContainsAny(text, "★≈") {
 		t.Errorf("got\n%s", text)
 	}
 }

@@ -35,7 +35,8 @@ func TestDomainsReadAndSpellBack(t *testing.T) {
 		{local.Moves, "0..50", "0..50"},
 		{grasp.Alphas, "0,0.5", "0,0.5"},
 	} {
-		if got := must(ParseDomain(c.setting, c.text)).String(); got != c.want {
+		got := must(ParseDomain(c.setting, c.text)).String()
+		if got != c.want {
 			t.Errorf("%s gives %s, want %s", c.text, got, c.want)
 		}
 	}
@@ -73,7 +74,8 @@ func TestDrawsAndStepsAreValidAndAvoidBannedBins(t *testing.T) {
 
 func TestFixingTwiceFreesASetting(t *testing.T) {
 	d := Usual(genetic.Population).Fixed(1)
-	if _, anyLeft := d.Toggled(1); d.String() != "10..19" || anyLeft || d.Fixed(1).String() != "6..500" {
+	_, anyLeft := d.Toggled(1)
+	if d.String() != "10..19" || anyLeft || d.Fixed(1).String() != "6..500" {
 		t.Errorf("got %s, and then %s", d, d.Fixed(1))
 	}
 }

@@ -156,5 +156,6 @@ func (t *Tuner) record(done trial) (int, error) {
 	}
 	done.Config = t.configs[key]
 	results.Runs = append(results.Runs, done.Run)
+	t.meter.Count()
 	return len(results.Runs), nil
 }

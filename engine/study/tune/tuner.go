@@ -135,7 +135,10 @@ func (t *Tuner) Progress() study.Progress {
 	defer t.mutex.Unlock()
 	done := len(t.state.results.Runs)
 	if t.check == nil || done < t.state.runs {
-		return study.Progress{Done: done, Total: t.total(t.state), Left: t.meter.Progress().Left}
+		p := t.meter.Progress()
+		p.Done = done
+		p.Total = t.total(t.state)
+		return p
 	}
 	return t.check.Progress().After(done)
 }

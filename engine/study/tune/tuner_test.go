@@ -81,7 +81,8 @@ func TestTheWinnerWasRunAndBeatsTheDefaults(t *testing.T) {
 	if o.Verdict() != study.Better || o.Winner.Evaluations != 400 || o.Defaults.Evaluations != 400 {
 		t.Errorf("the check gives %+v", o)
 	}
-	if p := tuner.Progress(); p.Done != 124 || p.Total != 124 {
+	p := tuner.Progress()
+	if p.Done != 124 || p.Total != 124 {
 		t.Errorf("the progress is %+v", p)
 	}
 	// At 400 evaluations a population of hundreds hardly breeds, and the last runs should know that.
@@ -119,7 +120,8 @@ func TestProposalsCloseInOnTheBestOfANoisySurface(t *testing.T) {
 			results.Configs = append(results.Configs, config)
 		}
 	}
-	if best := newModel(results).candidates[0].config; regret(best) > 0.25 {
+	best := newModel(results).candidates[0].config
+	if regret(best) > 0.25 {
 		t.Errorf("the best is %v, which is %.2f from the optimum", best, regret(best))
 	}
 }
@@ -130,7 +132,8 @@ func TestASeedRepeatsOnAnyNumberOfCores(t *testing.T) {
 		return transcript(t, tuner, finish(engine.WithCores(t.Context(), cores), t, tuner))
 	}
 	want := run(1, 1)
-	if got := run(1, 16); got != want {
+	got := run(1, 16)
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	if run(2, 1) == want {
@@ -153,7 +156,8 @@ func TestAKilledTuningGoesOnToTheSameEnd(t *testing.T) {
 		if err := os.WriteFile(path, whole[:cut], 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := resumed(); got != want {
+		got := resumed()
+		if got != want {
 			t.Fatalf("cut at byte %d, it gives\n%s\nwant\n%s", cut, got, want)
 		}
 	}
@@ -196,18 +200,21 @@ func TestTheCacheKeepsATuningUntilItEnds(t *testing.T) {
 	runUntil(t, first, 10)
 	second := newTuner(1, 60, 1) // the first is never closed, as if it had been killed
 	second.KeepInCache("test")
-	if had := second.Progress().Done; had != len(first.Snapshot().Results.Runs) || had < 10 {
+	had := second.Progress().Done
+	if had != len(first.Snapshot().Results.Runs) || had < 10 {
 		t.Errorf("it goes on from %d runs", had)
 	}
-	if got := second.Space().Domain(genetic.Crossover); got.String() != banned.String() {
-		t.Errorf("it goes on with the crossovers %s", got)
+	crossovers := second.Space().Domain(genetic.Crossover)
+	if crossovers.String() != banned.String() {
+		t.Errorf("it goes on with the crossovers %s", crossovers)
 	}
 	got := transcript(t, second, finish(t.Context(), t, second))
 	want := transcript(t, first, finish(t.Context(), t, first))
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if left, _ := os.ReadDir(filepath.Join(must(format.CacheDir()), "tunings")); len(left) > 0 {
+	left, _ := os.ReadDir(filepath.Join(must(format.CacheDir()), "tunings"))
+	if len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }

@@ -51,7 +51,8 @@ func TestAPersonSteersATuningAndUsesItsWinner(t *testing.T) {
 	p.Sees("154 runs done")
 	results := savedRuns(t, p)
 	for _, run := range results.Runs[40:] {
-		if config := results.Configs[run.Config]; config["crossover"] != "OX2" {
+		config := results.Configs[run.Config]
+		if config["crossover"] != "OX2" {
 			t.Errorf("after the crossover was fixed, it ran %v", config)
 		}
 	}
@@ -60,7 +61,8 @@ func TestAPersonSteersATuningAndUsesItsWinner(t *testing.T) {
 	p.Sees("crossover needs one value at least.")
 	p.Types("b")
 	p.Sees("The live search has the leader's settings")
-	if settings := p.State().Plan.Settings; settings["crossover"] != "OX2" || settings["evaluations"] != "200" {
+	settings := p.State().Plan.Settings
+	if settings["crossover"] != "OX2" || settings["evaluations"] != "200" {
 		t.Errorf("the live search has %v", settings)
 	}
 	for _, title := range []string{"Leaderboard", "CE of each run", "predicted CE", "Pareto front", "Runs that reach"} {
