@@ -67,7 +67,7 @@ func (t Tree) sketch(s *sheet) {
 	l.words.XAlign, l.words.YAlign = text.XCenter, text.YTop
 	l.place(t.Root, 0)
 	s.HideAxes()
-	s.width = max(s.width, vg.Length(110*l.leaves))
+	s.width = max(s.width, vg.Length(135*l.leaves))
 	s.height = max(s.height, vg.Length(100+90*l.deepest))
 	s.Add(painter(func(c draw.Canvas) { l.paint(draw.Crop(c, 0, 0, 30, 0), t.Root, theme.Plain) }))
 }

@@ -52,7 +52,7 @@ func frontPlot(options []option) chart.Plot {
 	if len(options) == 0 {
 		x.From, x.To = 0.001, 1
 	}
-	steps := chart.Series{Name: "Pareto front", Style: theme.Mean}
+	steps := chart.Series{Name: "Pareto front", Style: theme.Plain}
 	kept := front(options)
 	for i, o := range kept {
 		end := chart.Point{X: x.To, Y: o.point().Y}

@@ -109,6 +109,6 @@ func (r Race) Sheet() Sheet {
 		"beans":  {Figure: r.Beans(), Title: title + r.Unit() + " by algorithm", X: r.Unit()},
 		"curves": {Figure: r.Curves(), Title: title + "convergence", X: "evaluations", Y: "mean best " + r.Unit()},
 		"reach":  {Figure: r.Reach(), Title: title + "runs that reach " + r.TargetText(), X: "evaluations", Y: "runs"},
-		"cost":   {Figure: r.Cost(), Title: title + r.Unit() + " against time", X: "seconds a run", Y: r.Unit()},
+		"cost":   {Figure: r.Cost(), Title: title + r.Unit() + " against time", X: "time a run", Y: r.Unit()},
 	}}
 }

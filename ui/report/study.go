@@ -84,7 +84,7 @@ func (f *Finding) Sheet() Sheet {
 		"tree":        {Figure: f.Tree, Title: title + "what decides " + f.Unit},
 		"scores":      {Figure: f.Scores, Title: title + f.Unit + f.By, X: f.Unit},
 		"generations": {Figure: f.Generations, Title: title + "generations" + f.By, X: "generations"},
-		"cost":        {Figure: f.Cost.Plot, Title: title + f.Unit + " against time", X: "seconds a run", Y: f.Unit},
+		"cost":        {Figure: f.Cost.Plot, Title: title + f.Unit + " against time", X: "time a run", Y: f.Unit},
 	}
 	if f.Heat != nil {
 		slides["heat"] = f.Heat.slide(title + "mean " + f.Unit)

@@ -160,7 +160,7 @@ func (t *Tuning) Sheets(heat *Heat) []Sheet {
 	first := Sheet{suites[0], map[string]chart.Slide{
 		"history": {Figure: t.History, Title: suites[0] + ": the runs of the tuning", X: "run", Y: t.Unit},
 		"cost": {
-			Figure: t.Cost.Plot, Title: title + "predicted " + t.Unit + " against time", X: "seconds a run", Y: t.Unit,
+			Figure: t.Cost.Plot, Title: title + "predicted " + t.Unit + " against time", X: "time a run", Y: t.Unit,
 		},
 	}}
 	if heat != nil {
