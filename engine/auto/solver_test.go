@@ -19,6 +19,9 @@ func TestMain(m *testing.M) { modeltest.Main(m) }
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*b }
 
 func TestEveryStepTellsTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		suite := modeltest.HardSuite(rt, 10)
 		p := modeltest.MaybePinned(rt, modeltest.Problem(rt, suite), suite)

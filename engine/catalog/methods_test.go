@@ -128,6 +128,9 @@ func unstructured(t *testing.T) map[string]*model.Problem {
 }
 
 func TestACopyGoesOnExactlyAndLookingChangesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	for name, p := range unstructured(t) {
 		for _, m := range Methods {
 			t.Run(name+"/"+m.Name, func(t *testing.T) {

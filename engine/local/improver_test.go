@@ -117,6 +117,9 @@ func improved(tb testing.TB, p *model.Problem, seed int, work int64) (loss float
 }
 
 func TestImproverOnRealSuites(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	for _, file := range []string{"go/JsonCoverage.dat", "go/MultiACoverage.dat"} {
 		loss := improved(t, load(t, file), 1, 100e6)
 		if loss > hardest[file]*1.001 {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"frontload/engine"
+	"frontload/engine/greedy"
 	"frontload/model"
 	"frontload/model/modeltest"
 )
@@ -150,6 +151,30 @@ func TestToleranceIsTheMetropolisRule(t *testing.T) {
 	want := math.Exp(-rise / temperature)
 	if math.Abs(passed/draws-want) > 0.01 {
 		t.Errorf("%v passed, want %v", passed/draws, want)
+	}
+}
+
+func TestAnnealingALargeSuiteIsNeverBehindGreedy(t *testing.T) {
+	suite := modeltest.Unstructured(2100)
+	for _, p := range []*model.Problem{suite.CE(), model.NewRisk(suite.Coverage(), suite.Costs(), model.Weighting{})} {
+		for start, behind := range map[string]bool{"auto": false, "random": true} {
+			settings := engine.Settings{Start.Name: start, engine.Evaluations.Name: "1000"}
+			s, err := engine.Solve(t.Context(), Anneal, p, settings)
+			if err != nil || engine.Better(p.Loss(greedy.ByRatio(p))*(1+1e-9), s.Progress().Loss) != behind {
+				t.Errorf("from a start of %s: loss %v, error %v", start, s.Progress().Loss, err)
+			}
+		}
+	}
+}
+
+func TestAnnealingCoolsFullyWithinItsEvaluations(t *testing.T) {
+	s, err := engine.Solve(t.Context(), Anneal, figure3(), engine.Settings{engine.Evaluations.Name: "1000"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	temperature := s.Algorithm.(*annealer).temperature
+	if s.Stop != engine.StopEvaluations || s.Progress().Evaluations != 1000 || temperature > frozen {
+		t.Errorf("stopped as %q after %d, at temperature %v", s.Stop, s.Progress().Evaluations, temperature)
 	}
 }
 
