@@ -191,7 +191,7 @@ func (a Axis) evenTicks(rows int) (Axis, []tick) {
 	bestStep, bestStretch := 0.0, math.Inf(1)
 	least := (high - low) / float64(min(rows/2, 3+rows/6))
 	for _, factor := range []float64{1, 2, 2.5, 5, 10, 20, 25, 50, 100} {
-		const mostRowsPerStep = 12
+		const mostRowsPerStep = 8
 		step := factor * math.Pow(10, math.Floor(math.Log10(least)))
 		rowsPerStep := math.Floor(float64(rows-1) * step / (high - low))
 		if step < least*(1-1e-9) || step > high-low || rowsPerStep > mostRowsPerStep && bestStep > 0 {

@@ -71,7 +71,10 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	path, err := f.input.path(args)
 	if err != nil {
-		path = f.withoutSuite()
+		path = samplePrefix + samples.Default
+		if around, err := project.Find("."); err == nil {
+			f.uncollected = around
+		}
 	}
 	_, err = os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(path, samplePrefix) {
@@ -99,17 +102,6 @@ func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s is a saved run, which has its own suite and settings: leave out --%s", path, extra)
 	}
 	return explore(cmd, func(context.Context, func(float64)) (*ui.Input, error) { return f.readRun(path) })
-}
-
-// withoutSuite returns what to open when the current folder has no suite file: that of the project around it, or a sample.
-func (f *exploreFlags) withoutSuite() string {
-	if around, err := project.Find("."); err == nil {
-		if _, err := os.Stat(around.SuitePath()); err == nil {
-			return around.SuitePath()
-		}
-		f.uncollected = around
-	}
-	return samplePrefix + samples.Default
 }
 
 // explore shows the explorer on what load reads, until the person quits.

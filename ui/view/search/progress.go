@@ -219,7 +219,7 @@ func level(name string, style theme.Style, loss float64) chart.Mark {
 // baselines returns the lines that a search should beat.
 func baselines(s view.State) []chart.Mark {
 	levels := []chart.Mark{level("original", theme.Faint, s.Original.Loss)}
-	if s.Report != nil {
+	if s.Report != nil && s.Plan.Pinned.Empty() { // greedy's score is that of an order with no pins
 		levels = append(levels, level("greedy", theme.Greedy, s.Report.Greedy))
 	}
 	return levels
