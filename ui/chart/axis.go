@@ -185,7 +185,8 @@ func (a Axis) roundestValues(count int) (values []float64, leastStep float64) {
 // so that its ticks lie the same number of rows apart.
 func (a Axis) evenTicks(rows int) (Axis, []tick) {
 	if a.Log || !spans(a.From, a.To) || rows < 3 {
-		return a, a.ticks(min(rows, 2+rows/5))
+		crowded := func(one, other tick) bool { return rows >= 10 && math.Abs(one.place-other.place)*float64(rows) < 1.5 }
+		return a, slices.CompactFunc(a.ticks(min(rows, 2+rows/5)), crowded)
 	}
 	low, high := min(a.From, a.To), max(a.From, a.To)
 	bestStep, bestStretch := 0.0, math.Inf(1)

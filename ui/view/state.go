@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"frontload/engine"
 	"frontload/engine/catalog"
@@ -158,11 +159,20 @@ func (s State) Names(tests []int32) string {
 }
 
 // Marks returns the changes to the live search, for a chart by generation.
+// Stepping through a setting's values in one generation makes one mark, from the first value to the last.
 func (s State) Marks() (marks []chart.Mark) {
 	for _, c := range s.Snap.Run.Changes {
-		if c.Mark != "" && c.Generation <= s.Snap.Generation {
-			marks = append(marks, chart.Mark{Name: theme.Safe(c.Mark), Style: theme.Bold, At: float64(c.Generation)})
+		if c.Mark == "" || c.Generation > s.Snap.Generation {
+			continue
 		}
+		mark := chart.Mark{Name: theme.Safe(c.Mark), Style: theme.Bold, At: float64(c.Generation)}
+		last := len(marks) - 1
+		if from, to, ok := strings.Cut(mark.Name, "→"); ok && last >= 0 && marks[last].At == mark.At {
+			if first, ok := strings.CutSuffix(marks[last].Name, "→"+from); ok {
+				marks, mark.Name = marks[:last], first+"→"+to
+			}
+		}
+		marks = append(marks, mark)
 	}
 	return marks
 }

@@ -204,6 +204,9 @@ func (t *tracer) branches(s view.State) []chart.Series {
 func (p *progress) marks(s view.State) []chart.Mark {
 	marks := s.Marks()
 	for i, mark := range marks {
+		if len(s.Snap.Branches) > 1 { // the branches' labels say what differs, and the names would hide the lines
+			marks[i].Name = ""
+		}
 		at := slices.IndexFunc(s.Snap.History, func(point live.Point) bool { return float64(point.Generation) >= mark.At })
 		if p.byEvaluations && at >= 0 {
 			marks[i].At = p.x(s.Snap.History[at])

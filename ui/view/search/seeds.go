@@ -111,6 +111,9 @@ func verdict(r *live.Repetition) string {
 			closest, wins, losses, chance = other, w, l, p
 		}
 	}
+	if losses > wins { // with three or more, the leader overall may lose to one
+		leader, closest, wins, losses = closest, leader, losses, wins
+	}
 	p := fmt.Sprintf("p = %.2g", chance)
 	if chance < 0.001 {
 		p = "p < 0.001"
