@@ -275,7 +275,7 @@ func BenchmarkSaveToFailure(b *testing.B) {
 				var command *terminal
 				inCommand += timeFault(func() {
 					command = launchInProject(b, dir, nil, "run", "--fail-fast")
-					command.sees("taxed 100 is")
+					command.sees(`taxed 100 is \d`)
 				})
 				command.ends()
 
@@ -283,7 +283,7 @@ func BenchmarkSaveToFailure(b *testing.B) {
 				term.sees("tests")
 				term.types("7v")
 				term.sees(" PASS ")
-				inView += timeFault(func() { term.sees("taxed 100 is") })
+				inView += timeFault(func() { term.sees(`taxed 100 is \d`) })
 				term.types("q")
 				term.ends()
 			}

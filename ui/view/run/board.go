@@ -63,8 +63,8 @@ type board struct {
 	notable []*row
 	// prefix is the start that all the ids share.
 	prefix string
-	// chosen counts the tests that frontload runs itself.
-	chosen int
+	// tests counts those in the plan, and chosen those that frontload runs itself.
+	tests, chosen int
 	// fullPass says that the project's own runner follows them, and fullSeconds how long it should take.
 	fullPass    bool
 	fullSeconds float64
@@ -82,7 +82,7 @@ func plannedBoard(p testrun.Planned) *board {
 	tests := p.Plan.Suite.Tests
 	b := &board{
 		plan: p.Plan, byID: make(map[string]*row, len(tests)), prefix: sharedPrefix(tests),
-		chosen: len(p.Chosen), fullPass: p.FullPass, fullSeconds: p.FullSeconds,
+		tests: len(tests), chosen: len(p.Chosen), fullPass: p.FullPass, fullSeconds: p.FullSeconds,
 	}
 	for i, t := range slices.Concat(p.Chosen, p.Order) {
 		if b.byID[tests[t].ID] == nil {
@@ -160,7 +160,7 @@ func (b *board) adopt(other *board, keep func(*row) bool) {
 			continue
 		}
 		r := b.byID[old.id]
-		if r == nil && old.test < 0 {
+		if r == nil && old.test < 0 && keep(old) {
 			r = b.add(old.id)
 			r.isUnit = old.isUnit
 		}

@@ -119,12 +119,16 @@ func (l *list) draw(r *row, selected bool, run *session, width int) string {
 	if selected {
 		style = style.With(theme.Bold)
 	}
-	// The name comes first. A remark that does not fit beside it is cut down to a mark.
+	// The name comes first. A remark with too little room beside it becomes a mark.
 	room := width - len("> |x  123456")
 	remark, remarkStyle := l.remark(r)
 	remark = theme.Safe(remark)
 	name := shorten(r.name, room-len(view.If(remark != "", " !")))
-	if theme.Width(name)+1+theme.Width(remark) > room && remark != "" {
+	const leastRemark = 20
+	spare := room - theme.Width(name) - 1
+	if theme.Width(remark) > spare && spare >= leastRemark {
+		remark = theme.Fit(remark, spare)
+	} else if theme.Width(remark) > spare && remark != "" {
 		remark = cmp.Or(view.If(remarkStyle == theme.Pin, "◆"), view.If(remarkStyle == theme.Yellow, "!"))
 	}
 	remark = remarkStyle.Paint(theme.Right(remark, room-theme.Width(name)))

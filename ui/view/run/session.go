@@ -109,7 +109,9 @@ func (r *session) takePlan(b *board) {
 			r.firstFailure = cmp.Or(b.byID[r.firstFailure.id], r.firstFailure)
 		}
 	case r.request.only != nil && r.previous != nil:
-		b.adopt(r.previous, func(row *row) bool { return !row.chosen && !slices.Contains(r.request.only, row.id) })
+		b.adopt(r.previous, func(row *row) bool {
+			return !row.chosen && !row.isUnit && !slices.Contains(r.request.only, row.id)
+		})
 		for _, row := range b.rows {
 			row.inherited = row.status != ""
 		}
@@ -233,7 +235,7 @@ func (r *session) done() (done, total int) {
 	case r.board == nil:
 		return 0, 0
 	case r.phase == testrun.FullPass:
-		return r.inPhase, max(r.inPhase, len(r.board.rows))
+		return r.inPhase, max(r.inPhase, r.board.tests)
 	}
 	return r.inPhase, max(r.inPhase, r.board.chosen)
 }
