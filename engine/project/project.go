@@ -54,7 +54,8 @@ func Find(dir string) (*Project, error) {
 		return p, err
 	}
 	for at := range ancestors(dir) {
-		if p.Kind = markedKind(at); p.Kind != nil {
+		p.Kind = markedKind(at)
+		if p.Kind != nil {
 			p.Root = at
 			break
 		}
@@ -62,7 +63,8 @@ func Find(dir string) (*Project, error) {
 	if p.Root != dir || p.Kind == nil {
 		p.preferLooseTests()
 	}
-	if root := suiteFolder(dir); root != "" && p.canStartAt(root) {
+	root := suiteFolder(dir)
+	if root != "" && p.canStartAt(root) {
 		p.Root = root
 	}
 	if p.Kind == nil {
@@ -129,7 +131,8 @@ func markedKind(dir string) *Kind {
 
 func matchesAny(dir string, patterns []string) bool {
 	for _, pattern := range patterns {
-		if names, _ := fs.Glob(os.DirFS(dir), pattern); len(names) > 0 {
+		names, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are well formed
+		if len(names) > 0 {
 			return true
 		}
 	}

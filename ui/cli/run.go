@@ -56,7 +56,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.ordered, "ordered", false, "run every test once, in exactly the order, with no full pass")
 	f.limit.declare(cmd, "with no full pass, run")
 	flags.Var(&f.shard, "shard", "run part I of N, split by Go package or pytest file and balanced by time")
-	flags.IntVar(&f.retries, "retries", 0, "run a failed test up to `N` more times; if it passes, it is flaky and fails nothing")
+	flags.IntVar(&f.retries, "retries", 0, "give a failed test `N` more tries; one that then passes is flaky, not failed")
 	flags.StringVar(&f.changed, "changed", "", "count changes from the git revision `REF` (default: from the collect)")
 	flags.StringVar(&f.history, "history", "", "also learn from a folder of past JUnit XML reports at `PATH`")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit XML report to `FILE`")

@@ -101,11 +101,12 @@ func (p *runPrinter) reasons() []string {
 		if other, needed := neededBy[id]; needed {
 			parts = append(parts, "needed by "+other)
 		}
-		if culprits := suite.Project.BrokenBy[id]; len(culprits) > 0 {
+		culprits := suite.Project.BrokenBy[id]
+		if len(culprits) > 0 {
 			parts = append(parts, "fails after "+listFew(culprits))
 		}
-		if why := p.planned.Excluded[t]; why != "" && !made.Pinned.Closes(t) {
-			parts = append(parts, "not early: "+why)
+		if exclusion, excluded := p.planned.Excluded[t]; excluded && !made.Pinned.Closes(t) {
+			parts = append(parts, "not early: "+exclusion)
 		}
 		reasons[t] = strings.Join(parts, ", ")
 	}

@@ -138,7 +138,8 @@ func (p *runPrinter) countReasons() []string {
 		counts[reason.String()]++
 	}
 	for reason := plan.NewTest; reason > 0 && p.project.Suite != nil; reason >>= 1 {
-		if n := counts[reason.String()]; n > 0 {
+		n := counts[reason.String()]
+		if n > 0 {
 			parts = append(parts, fmt.Sprintf("%s: %s", reason, theme.Count(n)))
 		}
 	}
@@ -241,7 +242,8 @@ func (p *runPrinter) summary(report *testrun.Report) (lines []string) {
 		verdict += " (shard " + p.flags.shard.String() + ")"
 	}
 	parts := p.countParts(report)
-	if n := len(report.LeftOut); n > 0 {
+	n := len(report.LeftOut)
+	if n > 0 {
 		parts = append(parts, theme.Count(n)+" left out by "+cause)
 	}
 	if report.Cleared > 0 {

@@ -39,9 +39,9 @@ func (s *subject) findFaults() {
 	}
 }
 
-func (s *subject) count(real bool) (n int) {
+func (s *subject) count(isReal bool) (n int) {
 	for _, c := range s.Faults {
-		if c.Real == real {
+		if c.Real == isReal {
 			n++
 		}
 	}

@@ -63,10 +63,11 @@ func (s *subject) time(seconds *float64, c *change, args ...string) {
 	if *seconds != 0 || outOfTime() {
 		return
 	}
-	defer s.apply(c, true)()
+	undo := s.apply(c, true)
 	start := time.Now()
 	output, err := s.execute(args...)
 	*seconds = time.Since(start).Seconds()
+	undo()
 	if (err != nil) != (c.Test != "") {
 		log.Fatalf("%s: after %s, %s gives the wrong verdict: %v\n%s", s.Name, c.Name, args, err, output)
 	}

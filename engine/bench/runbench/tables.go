@@ -12,9 +12,9 @@ func printTables(subjects []*subject) {
 	fmt.Println("|---|---|---|---|---|---|---|")
 	for _, s := range subjects {
 		faults := measured(s.Faults)
-		real := slices.DeleteFunc(slices.Clone(faults), func(c *change) bool { return !c.Real })
-		fmt.Printf("| %s | %d (%d) | %.2f s | %.2f s | %s | %s | %s |\n", s.Name, len(faults), len(real),
-			mean(faults, stockTime), mean(faults, ownTime), sooner(faults), sooner(real), againstName(faults))
+		realFaults := slices.DeleteFunc(slices.Clone(faults), func(c *change) bool { return !c.Real })
+		fmt.Printf("| %s | %d (%d) | %.2f s | %.2f s | %s | %s | %s |\n", s.Name, len(faults), len(realFaults),
+			mean(faults, stockTime), mean(faults, ownTime), sooner(faults), sooner(realFaults), againstName(faults))
 	}
 	fmt.Println("\n| Project | After an edit: stock | `run` | No edit: stock | `run` |")
 	fmt.Println("|---|---|---|---|---|")
@@ -52,5 +52,6 @@ func sooner(faults []*change) string {
 
 // againstName is the geometric mean of the ratios to running only the failing test.
 func againstName(faults []*change) string {
-	return fmt.Sprintf("%.2f×", math.Exp(mean(faults, func(c *change) float64 { return math.Log(c.Frontload / c.ByName) })))
+	logRatio := func(c *change) float64 { return math.Log(c.Frontload / c.ByName) }
+	return fmt.Sprintf("%.2f×", math.Exp(mean(faults, logRatio)))
 }

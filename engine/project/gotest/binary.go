@@ -19,7 +19,8 @@ func (b *Binary) Command(names []string, extraArgs ...string) *exec.Cmd {
 	flags := &b.module.flags
 	// Only this output tells a skip from a pass, and marks the lines that are not the tests' own.
 	own := []string{b.Path, "-test.paniconexit0", "-test.v=test2json", "-test.run=" + pattern(names, flags.run)}
-	if skip := flags.values["skip"]; skip != "" {
+	skip := flags.values["skip"]
+	if skip != "" {
 		own = append(own, "-test.skip="+skip)
 	}
 	args := slices.Concat(strings.Fields(flags.values["exec"]), own, extraArgs, flags.test)

@@ -78,7 +78,7 @@ func (m *Module) compile(ctx context.Context, binaries []*Binary, extraFlags []s
 	if len(binaries) == 1 {
 		destination += binaries[0].binaryName() // Go 1.20 takes no folder
 	}
-	args := slices.Concat([]string{"test", "-c", "-json=false", "-o", destination}, m.flags.build, m.linkFlags(), extraFlags)
+	args := m.buildArguments(destination, extraFlags)
 	for _, binary := range binaries {
 		args = append(args, binary.ImportPath)
 	}
@@ -96,6 +96,12 @@ func (m *Module) compile(ctx context.Context, binaries []*Binary, extraFlags []s
 		}
 	}
 	return output, err
+}
+
+// buildArguments returns those of go test -c, but for the packages. GOFLAGS may hold -json, which would garble errors.
+func (m *Module) buildArguments(destination string, extraFlags []string) []string {
+	own := []string{"test", "-c", "-json=false", "-o", destination}
+	return slices.Concat(own, m.flags.build, m.linkFlags(), extraFlags)
 }
 
 // linkFlags leave out debug data, which halves the time of a link. go test does so too, but not with -c.

@@ -34,7 +34,9 @@ type eventReader struct {
 }
 
 func newEventReader(observer runner.Observer, out io.Writer, verbose bool) *eventReader {
-	r := &eventReader{observer: observer, out: out, verbose: verbose, trackers: map[string]*tracker{}, builds: map[string]string{}}
+	r := &eventReader{
+		observer: observer, out: out, verbose: verbose, trackers: map[string]*tracker{}, builds: map[string]string{},
+	}
 	r.observer.Ended = func(result runner.Result) {
 		if result.Status.Bad() && !verbose {
 			fmt.Fprintf(out, "--- FAIL: %s (%.2fs)\n%s", result.Name, result.Seconds, result.Output)
@@ -78,7 +80,8 @@ func (r *eventReader) readLine(line []byte) {
 
 // readOutput gives a test its output, without the lines that frame it.
 func readOutput(tests *tracker, e event) {
-	framing := strings.HasPrefix(e.Output, "=== ") || strings.Contains(e.Output, "--- ") && verdictLine.MatchString(e.Output)
+	framing := strings.HasPrefix(e.Output, "=== ") ||
+		strings.Contains(e.Output, "--- ") && verdictLine.MatchString(e.Output)
 	if e.Test == "" || !framing {
 		tests.current = tests.find(e.Test)
 		tests.print([]byte(e.Output))

@@ -1,7 +1,6 @@
 package gotest
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"os/exec"
@@ -89,26 +88,31 @@ type toldTest struct {
 var packageLine = regexp.MustCompile(`^(ok  |FAIL|\?   )\t(\S+)(?:\t([\d.]+)s|\t(\(cached\)))?`)
 
 func (t *textReader) readLine(line []byte) {
-	if bytes.IndexByte(line[:min(5, len(line))], '\t') == 4 {
-		if match := packageLine.FindSubmatch(line); match != nil && t.packages[string(match[2])] != nil {
-			seconds, _ := strconv.ParseFloat(string(match[3]), 64)
-			passed := string(match[1]) != "FAIL"
-			t.endPackage(runner.UnitResult{Unit: string(match[2]), Passed: passed, Cached: match[4] != nil, Seconds: seconds}, line)
-			return
-		}
+	if unit, isLast := t.parsePackageLine(line); isLast {
+		t.endPackage(unit, line)
+		return
 	}
 	t.text.Add(line)
 	t.ended = t.ended || string(line) == "FAIL\n"
-	if bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("--- ")) {
-		if match := verdictLine.FindSubmatch(line); match != nil {
-			seconds, _ := strconv.ParseFloat(string(match[3]), 64)
-			t.told = append(t.told, &toldTest{name: string(match[2]), status: verdicts[string(match[1])], seconds: seconds})
-			return
-		}
-	}
-	if len(t.told) > 0 && t.told[len(t.told)-1].status.Bad() && !t.ended {
+	match := verdictLine.FindSubmatch(line)
+	switch {
+	case match != nil:
+		seconds, _ := strconv.ParseFloat(string(match[3]), 64)
+		t.told = append(t.told, &toldTest{name: string(match[2]), status: verdicts[string(match[1])], seconds: seconds})
+	case len(t.told) > 0 && t.told[len(t.told)-1].status.Bad() && !t.ended:
 		t.told[len(t.told)-1].output.Add(line)
 	}
+}
+
+// parsePackageLine reads the line that ends a package's output, if this is one.
+func (t *textReader) parsePackageLine(line []byte) (unit runner.UnitResult, isLast bool) {
+	match := packageLine.FindSubmatch(line)
+	if match == nil || t.packages[string(match[2])] == nil {
+		return unit, false
+	}
+	unit = runner.UnitResult{Unit: string(match[2]), Passed: string(match[1]) != "FAIL", Cached: match[4] != nil}
+	unit.Seconds, _ = strconv.ParseFloat(string(match[3]), 64) // a cached result has none
+	return unit, true
 }
 
 // endPackage tells of a package's tests, now that it is known whose they are.

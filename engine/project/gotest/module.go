@@ -92,7 +92,8 @@ func (m *Module) Patterns(modules []*MainModule) (patterns []string) {
 // targets returns the packages to test. By default they are all those in and below the folder,
 // which at the root of a workspace means all its modules.
 func (m *Module) targets(ctx context.Context) ([]string, error) {
-	if named := slices.Concat(m.Targets, m.flags.packages); len(named) > 0 {
+	named := slices.Concat(m.Targets, m.flags.packages)
+	if len(named) > 0 {
 		return named, nil
 	}
 	if filepath.Dir(m.env.GOWORK) != m.WorkDir() {

@@ -172,7 +172,8 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	if batch.FailFast {
 		args = append(args, "-test.failfast")
 	}
-	if count := r.Flag("count"); count != "" && r.NoFullPass {
+	count := r.Flag("count")
+	if count != "" && r.NoFullPass {
 		args = append(args, "-test.count="+count)
 	}
 	if r.Flag("coverprofile") != "" && r.NoFullPass {
@@ -237,15 +238,15 @@ func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave 
 func (r *Runner) checkUnused(ctx context.Context, observer runner.Observer) {
 	var unused []string
 	for _, unit := range r.units {
-		if build := r.builds[unit.Name]; build == nil || !build.used && build.binary.Err != nil {
+		build := r.builds[unit.Name]
+		if build == nil || !build.used && build.binary.Err != nil {
 			unused = append(unused, unit.Name)
 		}
 	}
 	if len(unused) == 0 {
 		return
 	}
-	options := []string{"test", "-c", "-json=false", "-o", os.DevNull}
-	cmd := exec.Command("go", slices.Concat(options, r.flags.build, r.linkFlags(), r.vetFlags(), unused)...)
+	cmd := exec.Command("go", append(r.buildArguments(os.DevNull, r.vetFlags()), unused...)...)
 	cmd.Dir = r.WorkDir()
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+r.Scratch)
 	if output, err := runner.Execute(ctx, cmd, 0); err != nil && ctx.Err() == nil {

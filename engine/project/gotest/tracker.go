@@ -126,7 +126,8 @@ func (t *tracker) resume(name string) {
 }
 
 func (t *tracker) pause(name string) {
-	if test := t.find(name); test != nil {
+	test := t.find(name)
+	if test != nil {
 		test.stopClock()
 		t.observer.Paused(t.id(name))
 	}
@@ -162,7 +163,8 @@ func (t *tracker) finish(name string, status runner.Status, printed float64) {
 }
 
 func (t *tracker) releaseFailure(status runner.Status) {
-	if test := t.failure; test != nil {
+	test := t.failure
+	if test != nil {
 		t.failure = nil
 		t.report(test, status)
 	}
@@ -187,7 +189,8 @@ var emphasis = strings.NewReplacer("\x0f", "", "\x0e", "")
 
 func newResult(unit, name string, status runner.Status) runner.Result {
 	result := runner.Result{ID: unit + "." + name, Unit: unit, Name: name, Status: status}
-	if parent, _, nested := strings.Cut(name, "/"); nested {
+	parent, _, nested := strings.Cut(name, "/")
+	if nested {
 		result.Parent = unit + "." + parent
 	}
 	return result

@@ -25,6 +25,8 @@ type Runner struct {
 	// failFast and workers are what the project's options say, as -x and -n do.
 	failFast bool
 	workers  int
+	// forgave says that a process has ended well in the middle of a test.
+	forgave bool
 }
 
 // New returns the runner of a pytest project. It starts pytest at once, so that Python loads while frontload plans.
@@ -126,6 +128,7 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	}
 	alive, err := r.server.run(ctx, batch, observer)
 	if !alive {
+		r.forgave = r.forgave || r.server.forgave
 		r.server = nil
 	}
 	return err
@@ -141,7 +144,7 @@ func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave 
 	}
 	s := r.server
 	if s == nil {
-		return false
+		return r.forgave
 	}
 	r.server = nil
 	exit := s.close(ctx)
@@ -150,7 +153,7 @@ func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave 
 	if exit != nil && !s.failed && ranAll && ctx.Err() == nil {
 		observer.UnitEnded(runner.UnitResult{Unit: "pytest", Output: runner.Explain(s.rest, exit).Error()})
 	}
-	return exit == nil && s.failed
+	return r.forgave || exit == nil && s.failed
 }
 
 // RunAll implements runner.Runner.
@@ -165,7 +168,9 @@ func (r *Runner) RunAll(ctx context.Context, pass runner.FullPass, observer runn
 	}
 	cmd := r.command(added...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = pass.Stdin, pass.Stdout, pass.Stderr
-	mark, err := r.install(cmd, settings{Replies: runner.Inherit(cmd, childReplies), Retries: pass.Retries, Reports: true, Subtests: pass.EveryResult})
+	mark, err := r.install(cmd, settings{
+		Replies: runner.Inherit(cmd, childReplies), Retries: pass.Retries, Reports: true, Subtests: pass.EveryResult,
+	})
 	var process *runner.Process
 	if err == nil {
 		process, err = runner.Start(cmd)

@@ -21,6 +21,8 @@ type server struct {
 	used, spare bool
 	// failed says that one of its tests has, which explains a bad exit status.
 	failed bool
+	// forgave says that it has ended well all the same.
+	forgave bool
 }
 
 // A request asks for a batch.
@@ -142,6 +144,7 @@ func (s *server) run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	case ctx.Err() != nil && !errors.Is(exit, runner.ErrHung):
 		return false, exit
 	case tests.died(s.rest, exit):
+		s.forgave = exit == nil // as after pytest.exit
 		return false, nil
 	case exit == nil:
 		exit = errEnded

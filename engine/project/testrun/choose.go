@@ -12,13 +12,13 @@ import (
 
 // The early pass may take a share of the full pass's expected time, or some seconds if that is more.
 const (
-	earlyShare   = 0.1
-	earlySeconds = 1.0
+	earlyShare        = 0.1
+	leastEarlySeconds = 1.0
 	// othersShare is how much of that may go on tests that nothing points at, when something points at others.
 	othersShare = 0.25
 )
 
-func (r *run) allowance() float64 { return max(earlySeconds, earlyShare*r.fullSeconds) }
+func (r *run) allowance() float64 { return max(leastEarlySeconds, earlyShare*r.fullSeconds) }
 
 // allowanceAfterStart returns the allowance of a runner whose one process takes some seconds to
 // start. A start that is worth making at all leaves some time for tests. Under --fail-fast, one that
@@ -64,7 +64,8 @@ func (r *run) findSuspects() []bool {
 		})
 	}
 	for t, reason := range r.plan.Reasons() {
-		coversFresh := reason&plan.CoversChange != 0 && slices.ContainsFunc(suite.Tests[t].Covers, func(i int32) bool { return isFresh[i] })
+		coversFresh := reason&plan.CoversChange != 0 &&
+			slices.ContainsFunc(suite.Tests[t].Covers, func(i int32) bool { return isFresh[i] })
 		isNew := reason&plan.NewTest != 0 && r.project.Suite != nil
 		suspect[t] = suspect[t] || coversFresh || isNew || reason&plan.FailedLastTime != 0
 	}
@@ -94,7 +95,8 @@ func (r *run) changedUnits() map[string]bool {
 // expectFullPass estimates how long the full pass will take.
 func (r *run) expectFullPass(changed map[string]bool) float64 {
 	past := r.evidence.Past
-	if last := past.Passes[r.conditions.Command].Seconds; last > 0 && !r.habits.Caches {
+	last := past.Passes[r.conditions.Command].Seconds
+	if last > 0 && !r.habits.Caches {
 		return last
 	}
 	var total, longest float64
@@ -184,7 +186,8 @@ func (r *run) chooseEarly() {
 	}
 	for position, t := range r.order {
 		unit := r.tests[t].Unit
-		if why := r.exclusion(t, changed); why != "" {
+		why := r.exclusion(t, changed)
+		if why != "" {
 			r.excluded[t] = why
 			continue
 		}
@@ -214,6 +217,7 @@ func (r *run) chooseEarly() {
 		r.chosen, taken[t], entered[unit] = append(r.chosen, t), true, true
 		spent += cost
 	}
+	r.earlySeconds = max(allowance, spent)
 }
 
 // nearestUnit returns, for a runner that builds, the unit of the first suspect test that has a changed
@@ -224,7 +228,7 @@ func (r *run) nearestUnit(changed map[string]bool) string {
 		folders[path.Dir(file)] = folders[path.Dir(file)] || r.project.IsSource(file)
 	}
 	for _, t := range r.order {
-		quick := r.plan.Seconds(t) < r.habits.BuildSeconds
+		quick := r.plan.Seconds(t)+r.startup[r.tests[t].Unit] < r.habits.BuildSeconds
 		if quick && r.suspect[t] && folders[path.Dir(r.tests[t].File)] && r.exclusion(t, changed) == "" {
 			return r.tests[t].Unit
 		}

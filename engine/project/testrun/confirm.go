@@ -38,7 +38,11 @@ func (r *run) confirm(ctx context.Context, f failure) verdict {
 	}
 	prefix, exact := r.prefix(f.Test)
 	alone := []*runner.Test{f.Test}
+	// A test that fails only under frontload, as one may that minds testing.Verbose, has failed in collect too.
+	failedInCollect := r.collected().Traits[f.ID].Has(model.Failed) && r.reason(f.Test)&plan.FailedLastTime == 0
 	switch {
+	case failedInCollect && r.checkSeconds(alone)+r.processSeconds() <= leastEarlySeconds:
+		return undecided
 	case exact && r.ranAfterPrefix(f, prefix):
 		return fails
 	case exact && r.checkSeconds(prefix) <= quickCheck:

@@ -19,31 +19,42 @@ func (r *run) earlyPass(ctx context.Context) (final bool) {
 	return failed && !forgave || ctx.Err() != nil
 }
 
-// runEarly runs the queue until its end, its deadline or, under --fail-fast, a failure that no check clears.
-// It reports whether that failure is known to be real.
+// linkShare is about how much of the wait for a build is lost. The rest is compiling, which the full pass is spared.
+const linkShare = 0.4
+
+// runEarly runs the queue until its end, the end of its time or, under --fail-fast, a failure that no
+// check clears. It reports whether that failure is known to be real.
 func (r *run) runEarly(ctx context.Context, queue *queue) (failed bool) {
 	r.handle(PhaseBegan{Phase: EarlyPass})
-	planned := max(r.allowance(), r.plan.Duration(r.chosen)+r.processSeconds())
-	var deadline time.Time
+	left := r.earlySeconds
 	for ctx.Err() == nil {
 		if r.followReordering() {
 			queue.refill()
 		}
-		tests := queue.next()
-		if deadline.IsZero() { // the first build is mostly work that the full pass would have had
-			deadline = time.Now().Add(duration(planned - r.habits.BuildSeconds))
-		}
-		if len(tests) == 0 || time.Now().After(deadline) && !r.plan.Pinned.Opens(r.index[tests[0].ID]) {
+		if queue.peek() == nil || left <= 0 && !r.plan.Pinned.Opens(r.index[queue.peek().ID]) {
 			break
 		}
+		asked, first := time.Now(), len(queue.builds) == 0
+		tests := queue.next()
+		if len(tests) == 0 {
+			break
+		}
+		if first { // however slow the first build was, the likeliest tests get their turn
+			left -= r.habits.BuildSeconds
+		} else {
+			left -= linkShare * time.Since(asked).Seconds()
+		}
+
+		began := time.Now()
 		batch := runner.Batch{Tests: r.withCheapPrefix(tests), Next: queue.peek(), FailFast: r.FailFast}
 		failures, err := r.runBatch(ctx, EarlyPass, batch)
-		if err != nil { // the full pass will say what is wrong
+		left -= time.Since(began).Seconds()
+		if _, unbuilt := errors.AsType[*runner.BuildError](err); unbuilt {
+			r.first = append(r.first, tests[0].Unit)
+			break
+		}
+		if err != nil { // the full pass will say what is wrong, if anything is
 			queue.dropUnit(tests[0].Unit)
-			if _, unbuilt := errors.AsType[*runner.BuildError](err); unbuilt {
-				r.first = append(r.first, tests[0].Unit)
-				break
-			}
 			continue
 		}
 		queue.putBackUnrun(tests, len(failures) > 0)

@@ -46,7 +46,8 @@ func (r *run) callRunner(ctx context.Context, phase Phase, pass runner.FullPass)
 	if errors.Is(err, runner.ErrHung) {
 		r.notice("stopped %s: a test %v", r.project.Kind.Command, err)
 		r.report.Exit, err = 1, nil
-		r.report.Problems = append(r.report.Problems, runner.UnitResult{Unit: r.project.Kind.Command, Output: "a test timed out"})
+		unfinished := runner.UnitResult{Unit: r.project.Kind.Command, Output: "stopped, because a test timed out"}
+		r.report.Problems = append(r.report.Problems, unfinished)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.project.Kind.Command, err)

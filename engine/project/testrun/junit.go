@@ -118,7 +118,8 @@ func namedCase(id, unit string, seconds float64) junitCase {
 		return c
 	}
 	parameters := len(rest)
-	if at := strings.IndexAny(rest, "[ "); at >= 0 {
+	at := strings.IndexAny(rest, "[ ")
+	if at >= 0 {
 		parameters = at
 	}
 	names := strings.Split(rest[:parameters], "::")

@@ -1,6 +1,10 @@
 package testrun
 
-import "frontload/engine/project/runner"
+import (
+	"slices"
+
+	"frontload/engine/project/runner"
+)
 
 // A listing is the tests that exist now.
 type listing struct {
@@ -17,7 +21,9 @@ type listing struct {
 }
 
 func newListing(units []*runner.Unit, whole bool) *listing {
-	l := &listing{position: map[string]int{}, inUnit: map[string][]*runner.Test{}, whole: whole, presumed: map[string]bool{}}
+	l := &listing{
+		position: map[string]int{}, inUnit: map[string][]*runner.Test{}, whole: whole, presumed: map[string]bool{},
+	}
 	for _, unit := range units {
 		l.add(unit)
 	}
@@ -54,3 +60,10 @@ func (l *listing) has(id string) bool {
 
 // precedes reports whether one test comes before another in the original order.
 func (l *listing) precedes(a, b *runner.Test) bool { return l.position[a.ID] < l.position[b.ID] }
+
+// inOriginalOrder sorts tests as the runner would run them, and drops repeats.
+func (l *listing) inOriginalOrder(tests []*runner.Test) []*runner.Test {
+	sorted := slices.Clone(tests)
+	slices.SortFunc(sorted, func(a, b *runner.Test) int { return l.position[a.ID] - l.position[b.ID] })
+	return slices.Compact(sorted)
+}

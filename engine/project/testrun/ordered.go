@@ -96,7 +96,8 @@ func (r *run) settle(ctx context.Context, f failure) {
 	}
 	// It passes in the original order. If it now passes where it failed too, it is merely flaky, which fails a run.
 	r.offRecord = true
-	failures, err := r.runBatch(ctx, Check, runner.Batch{Tests: append(slices.Clone(f.after), f.Test), Fresh: true, Brief: true})
+	asBefore := runner.Batch{Tests: append(slices.Clone(f.after), f.Test), Fresh: true, Brief: true}
+	failures, err := r.runBatch(ctx, Check, asBefore)
 	r.offRecord = false
 	if err != nil || len(failures) == 0 {
 		r.testEnded(OrderedPass, failed.Result)
@@ -105,7 +106,8 @@ func (r *run) settle(ctx context.Context, f failure) {
 
 // failedID returns the id of the result that made a failure, which is that of its parent if it is a subtest that passed.
 func (r *run) failedID(f failure) string {
-	if outcome := r.byID[f.ID]; outcome != nil && outcome.Status.Bad() {
+	outcome := r.byID[f.ID]
+	if outcome != nil && outcome.Status.Bad() {
 		return f.ID
 	}
 	parent, _, _ := strings.Cut(f.Name, "/")
@@ -116,14 +118,16 @@ func (r *run) failedID(f failure) string {
 // run those already. For a test whose needs it could not find, that is all that precede it in its unit.
 func (r *run) withPrerequisites(tests []*runner.Test) []*runner.Test {
 	collected, all := r.collected(), slices.Clone(tests)
+	unseen := slices.Clone(tests)
 	add := func(needed *runner.Test) {
 		inPlace := !r.habits.ProcessPerBatch && slices.Contains(r.inProcess, needed)
 		if !inPlace && !slices.Contains(all, needed) {
-			all = append(all, needed)
+			all, unseen = append(all, needed), append(unseen, needed)
 		}
 	}
-	for i := 0; i < len(all); i++ {
-		test := all[i]
+	for len(unseen) > 0 {
+		test := unseen[0]
+		unseen = unseen[1:]
 		for _, id := range collected.Needs[test.ID] {
 			if r.has(id) {
 				add(r.original[r.position[id]])

@@ -9,6 +9,7 @@
 //	full.go      the full pass, and its retries
 //	ordered.go   a run with no full pass
 //	batches.go   turn an order into the batches that a runner takes
+//	hangs.go     stop a test that takes too long
 //	results.go   keep each test's results, and remember them for next time
 package testrun
 

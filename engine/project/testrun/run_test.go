@@ -59,11 +59,13 @@ func TestFailFastEndsOnlyOnARealFailure(t *testing.T) {
 		exit          int
 		log           string
 	}{
-		"a quick prefix is run":          {0.05, 0.05, failing("a.Hit"), 1, "a.Hit | a.First a.Second a.Hit"},
-		"and may clear it":               {0.05, 0.05, needing("a.Hit", "a.First"), 0, "a.Hit | a.First a.Second a.Hit | a.First | a.Second | full"},
-		"a slow prefix is not":           {5, 5, failing("a.Hit"), 1, "a.Hit"},
-		"but for its quick tests":        {0.01, 5, failing("a.Hit"), 1, "a.Hit | a.First a.Hit"},
-		"which may be what the test now": {0.01, 5, needing("a.Hit", "a.First"), 0, "a.Hit | a.First a.Hit | a.First | full"},
+		"a quick prefix is run": {0.05, 0.05, failing("a.Hit"), 1, "a.Hit | a.First a.Second a.Hit"},
+		"and may clear it": {
+			0.05, 0.05, needing("a.Hit", "a.First"), 0, "a.Hit | a.First a.Second a.Hit | a.First | a.Second | full",
+		},
+		"a slow prefix is not":    {5, 5, failing("a.Hit"), 1, "a.Hit"},
+		"but for its quick tests": {0.01, 5, failing("a.Hit"), 1, "a.Hit | a.First a.Hit"},
+		"which may clear it too":  {0.01, 5, needing("a.Hit", "a.First"), 0, "a.Hit | a.First a.Hit | a.First | full"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFake(t, fakeTest{"a.First", c.first, 0}, fakeTest{"a.Second", c.second, 1}, fakeTest{"a.Hit", 0.04, 2})

@@ -26,6 +26,8 @@ type schedule struct {
 	order, chosen model.Order
 	excluded      map[int32]string
 	fullSeconds   float64
+	// earlySeconds is how long the early pass may take.
+	earlySeconds float64
 	// suspect says, of each test, whether anything points at it that no pass has cleared yet.
 	suspect []bool
 	// nearest is the unit that the early pass builds first, if that is not simply the first test's.
@@ -47,19 +49,21 @@ func (r *run) planFrom(ctx context.Context, listed *listing) (err error) {
 	}
 	s.index = suite.Index()
 	s.startup = r.startups(s)
-	if earlier := r.schedule; earlier != nil && earlier.plan.Suite == suite {
-		s.plan, s.order = earlier.plan, earlier.order
+	if r.schedule != nil && r.plan.Suite == suite {
+		s.plan, s.order = r.plan, r.order
 	} else {
 		request := plan.Request{
 			Suite: suite, Pins: r.fitPins(r.Pins, s), Evidence: evidence, Settings: r.Settings, Limit: r.Limit,
 		}
-		if s.plan, err = plan.New(request); err != nil {
+		s.plan, err = plan.New(request)
+		if err != nil {
 			return err
 		}
 	}
 	r.schedule = s
 	if s.order == nil {
-		if s.order, err = r.findOrder(ctx); err != nil {
+		s.order, err = r.findOrder(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -119,7 +123,8 @@ func (r *run) traceChanges(ctx context.Context, s *schedule, suite *model.Suite,
 		}
 	}
 	suite.Project.Sources = sources
-	traced, err := changes.Find(ctx, r.project.Root, suite, changes.Options{Base: r.Changed, LastPass: r.evidence.Past.LastPass})
+	options := changes.Options{Base: r.Changed, LastPass: r.evidence.Past.LastPass}
+	traced, err := changes.Find(ctx, r.project.Root, suite, options)
 	if err != nil {
 		return err
 	}

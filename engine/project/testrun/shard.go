@@ -48,7 +48,8 @@ func unitCosts(suite *model.Suite) (names []string, costs []int64) {
 
 // version1Unit returns the unit of a test in a version 1 suite, which lists no units and has no subtests.
 func version1Unit(id string) string {
-	if file, _, isPytest := strings.Cut(id, "::"); isPytest {
+	file, _, isPytest := strings.Cut(id, "::")
+	if isPytest {
 		return file
 	}
 	return id[:max(0, strings.LastIndexByte(id, '.'))]
@@ -82,7 +83,8 @@ func exchange(costs []int64, parts []int, loads []int64) bool {
 	dearest := slices.Index(loads, slices.Max(loads))
 	best, given, taken, other := loads[dearest], nothing, nothing, nothing
 	consider := func(i, j, part int, shift int64) {
-		if worse := max(loads[dearest]-shift, loads[part]+shift); worse < best {
+		worse := max(loads[dearest]-shift, loads[part]+shift)
+		if worse < best {
 			best, given, taken, other = worse, i, j, part
 		}
 	}
