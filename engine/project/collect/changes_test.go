@@ -101,7 +101,8 @@ func TestGoChanges(t *testing.T) {
 	f.collect(Options{})
 	f.commit()
 	const consts, code, tests = "p/consts.go", "p/p.go", "p/p_test.go"
-	inPackage := "TestCLI TestCases TestColour TestDepth TestEarly TestFirst TestGreeting TestMax TestParse TestParseZero TestRates"
+	inPackage := "TestCLI TestCases TestColour TestDepth TestEarly TestFirst " +
+		"TestGreeting TestMax TestParse TestParseZero TestRates"
 	f.checkEdits(map[string]editCase{
 		"covered line":       {code, "return o.Depth", "return -o.Depth", marks{direct: "TestDepth"}},
 		"line put in":        {code, "\treturn o.Depth", "\to.Depth++\n\treturn o.Depth", marks{direct: "TestDepth"}},

@@ -57,57 +57,21 @@ type Result struct {
 // Run collects the project around a folder, and writes its suite file. Tests that go wrong are kept,
 // with a note. The result is never nil: if nothing could be measured, its problems may say why.
 func Run(ctx context.Context, dir string, opt Options) (*Result, error) {
-	result := &Result{}
 	p, file, err := open(dir, opt)
 	if err != nil {
-		return result, err
+		return &Result{}, err
 	}
-	result.Path = p.SuitePath()
+	scope := newScope(p, file.Suite, opt)
+	result := &Result{Path: p.SuitePath(), Notes: scope.notes}
 	if file.HadConflicts {
 		result.Notes = append(result.Notes, "resolved the merge conflicts in "+format.SuiteFile)
 	}
-	scope := newScope(p, file.Suite, opt)
-	result.Notes = append(result.Notes, scope.notes...)
-
-	scratch, err := runner.NewScratch()
-	if err != nil {
-		return result, err
-	}
-	defer scratch.Close()
-	request := &measure.Request{
-		Config:  runner.Config{Root: p.Root, Scratch: scratch.Dir, Targets: scope.targets, Flags: scope.flags},
-		Timeout: opt.Timeout, Blocks: &measure.Blocks{}, Progress: &measure.Meter{Listener: opt.Progress},
-	}
-	request.Progress.Begin(measure.Listing, 0)
-	// The files are read before any test runs, so that an edit made meanwhile counts as a change.
-	began := time.Now()
-	tree := changes.Read(ctx, p.Root, p.Kind.Name)
-	if scope.previous != nil {
-		request.Known = knownUnits(scope.previous, tree.Drift(scope.previous), request.Blocks)
-	}
-	findings, err := p.Kind.Measure(ctx, request)
-	if err != nil {
-		return result, err
-	}
-	result.Problems = findings.Problems
-	if len(findings.Unstable) > 0 {
-		result.Notes = append(result.Notes, "left out "+measure.Few(findings.Unstable)+
-			", whose ids differ from run to run; frontload run still runs them")
-	}
-
-	units := scope.mergeUnits(p.Root, request.Known, findings)
-	suite := &model.Suite{Name: filepath.Base(p.Root), Unit: unitOf(p.Kind), Project: scope.stored}
-	suite.Project.Shared = findings.Shared
-	if scope.previous != nil {
-		suite.Name = scope.previous.Name // clones differ in their folder's name
-		if scope.isPartial || len(findings.Problems) > 0 {
-			suite.Project.Shared = scope.previous.Project.Shared
-		}
-	}
-	result.Measured = assemble(suite, units, request.Blocks.All(), inputs{tree, p.Root, began})
+	suite, err := measureSuite(ctx, p, scope, opt, result)
 	switch {
+	case err != nil:
+		return result, err
 	case len(suite.Tests) == 0:
-		return result, errors.New("found no tests that can run")
+		return result, errNoTests
 	case len(suite.Requirements) == 0:
 		return result, errors.New("the tests cover none of the code in this project")
 	}
@@ -118,6 +82,50 @@ func Run(ctx context.Context, dir string, opt Options) (*Result, error) {
 	changes.NoteCommit(ctx, p.Root)
 	result.Suite = suite
 	return result, nil
+}
+
+var errNoTests = errors.New("found no tests that can run")
+
+// measureSuite returns the project's suite as it is now. It adds to the result what a person should hear of.
+func measureSuite(ctx context.Context, p *project.Project, s *scope, opt Options, result *Result) (*model.Suite, error) {
+	scratch, err := runner.NewScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Close()
+	request := &measure.Request{
+		Config:  runner.Config{Root: p.Root, Scratch: scratch.Dir, Targets: s.targets, Flags: s.flags},
+		Timeout: opt.Timeout, Blocks: &measure.Blocks{}, Progress: &measure.Meter{Listener: opt.Progress},
+	}
+	request.Progress.Begin(measure.Listing, 0)
+	// The files are read before any test runs, so that an edit made meanwhile counts as a change.
+	files := inputs{began: time.Now(), root: p.Root, tree: changes.Read(ctx, p.Root, p.Kind.Name)}
+	if s.previous != nil {
+		request.Known = knownUnits(s.previous, files.tree.Drift(s.previous), request.Blocks)
+	}
+	found, err := p.Kind.Measure(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	result.Problems = found.Problems
+	if len(found.Units) == 0 && len(found.Problems) > 0 {
+		return nil, errNoTests // and so a mistyped target or flag is not stored
+	}
+	if len(found.Unstable) > 0 {
+		const why = ", whose ids differ from run to run; frontload run still runs them"
+		result.Notes = append(result.Notes, "left out "+measure.Few(found.Unstable)+why)
+	}
+
+	suite := &model.Suite{Name: filepath.Base(p.Root), Unit: unitOf(p.Kind), Project: s.stored}
+	suite.Project.Shared = found.Shared
+	if s.previous != nil {
+		suite.Name = s.previous.Name // clones differ in their folder's name
+		if s.isPartial || len(found.Problems) > 0 {
+			suite.Project.Shared = s.previous.Project.Shared
+		}
+	}
+	result.Measured = assemble(suite, s.mergeUnits(p.Root, request.Known, found), request.Blocks.All(), files)
+	return suite, nil
 }
 
 // A WriteError says that the suite was measured, but its file could not be written.

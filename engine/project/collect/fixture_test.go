@@ -152,6 +152,17 @@ func (f *fixture) collectIn(folder string, opt Options) {
 	}
 }
 
+// isRefused checks that a collect fails, and leaves the suite file as it was.
+func (f *fixture) isRefused(opt Options, why string) {
+	f.Helper()
+	before := f.read(format.SuiteFile)
+	var err error
+	f.result, err = Run(f.Context(), f.dir, opt)
+	if err == nil || !strings.Contains(err.Error(), why) || f.read(format.SuiteFile) != before {
+		f.Errorf("with %+v the file changed, or the error is not %q: %v", opt, why, err)
+	}
+}
+
 func (f *fixture) load() {
 	f.Helper()
 	var err error

@@ -3,7 +3,6 @@ package collect
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"frontload/model"
@@ -117,13 +116,12 @@ func TestIncrementalCollect(t *testing.T) {
 
 	t.Run("a newer file is never overwritten", func(t *testing.T) {
 		f := base.clone(t)
-		const newer = `{"version": 3}`
-		f.write(format.SuiteFile, newer)
-		for _, fresh := range []bool{false, true} {
-			_, err := Run(t.Context(), f.dir, Options{Fresh: fresh})
-			if err == nil || !strings.Contains(err.Error(), "newer frontload") || f.read(format.SuiteFile) != newer {
-				t.Errorf("with fresh %v: %v", fresh, err)
-			}
-		}
+		f.write(format.SuiteFile, `{"version": 3}`)
+		f.isRefused(Options{}, "newer frontload")
+		f.isRefused(Options{Fresh: true}, "newer frontload")
+	})
+
+	t.Run("a mistyped package", func(t *testing.T) {
+		base.clone(t).isRefused(Options{Targets: []string{"./a", "./nope"}}, "no Go package ./nope")
 	})
 }

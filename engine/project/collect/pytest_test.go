@@ -86,9 +86,7 @@ func TestTroubledPytestProject(t *testing.T) {
 		t.Errorf("the notes are %q", notes)
 	}
 
-	tests := f.names()
 	f.write("tests/conftest.py", "raise SystemError('bad conftest')")
-	f.collect(Options{})
+	f.isRefused(Options{}, "no tests that can run")
 	f.hasProblems(map[string]string{"pytest": "bad conftest"})
-	f.equal("tests kept", f.names(), tests...)
 }

@@ -94,6 +94,11 @@ func open(ctx context.Context, request *measure.Request) (*module, []*gotest.Pac
 		return err
 	})
 	err = group.Wait()
+	for _, p := range packages {
+		if _, missing := os.Stat(p.Dir); missing != nil && err == nil {
+			err = fmt.Errorf("there is no Go package %s", p.ImportPath)
+		}
+	}
 	slices.SortFunc(m.mainModules, func(a, b *gotest.MainModule) int { return len(b.Path) - len(a.Path) })
 	return m, packages, cmp.Or(versionErr, err)
 }

@@ -138,8 +138,8 @@ class Tracer:
                 self.note_command(arguments[1], arguments[2])
                 self.pass_on(arguments[0], arguments[3])
             elif event in ("os.listdir", "os.scandir"):
-                # Imports list every folder in sys.path.
-                if not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
+                # Imports, and searches for installed packages, list every folder in sys.path.
+                if "importlib" not in sys._getframe(1).f_code.co_filename:
                     name = self.relative(decode(arguments[0] or "."))
                     self.note(name and name + "/", OPENED)
             elif event != "open" or not arguments[2] & os.O_WRONLY:

@@ -150,7 +150,18 @@ func (m *measurement) listAndTrace(ctx context.Context, childLog string) error {
 		}
 	}
 	m.begin(false, len(ids))
-	return m.run(ctx, job{IDs: ids, ChildLog: childLog, targets: m.Targets}, m.noteTraced)
+	began = time.Now()
+	return m.run(ctx, job{IDs: ids, ChildLog: childLog, targets: m.Targets}, func(e *event) {
+		// The first process may have had to compile every module.
+		if e.Kind == "started" {
+			m.startup = min(m.startup, time.Since(began).Seconds())
+		}
+		if e.Kind == "file" && m.files[m.relative(e.Path)] != nil {
+			first := m.files[m.relative(e.Path)]
+			first.Seconds = min(first.Seconds, e.Seconds)
+		}
+		m.noteTraced(e)
+	})
 }
 
 func (m *measurement) begin(isReversed bool, tests int) {
