@@ -23,6 +23,13 @@ type crossover struct {
 	annotate func(c *Crossing, a, b model.Order)
 }
 
+// A site is where a crossover acts: on the segment from one position up to, but not including,
+// another, or else on a sorted list of positions.
+type site struct {
+	from, to  int32
+	positions []int32
+}
+
 var crossovers = []crossover{
 	{
 		name: "CX", meaning: "cycle: every test keeps the position it has in one of the parents",
@@ -58,9 +65,10 @@ var crossovers = []crossover{
 //	a      1  2  3 [4][5][6] 7  8    a has those tests in these places
 //	child  1  2  3 [4][6][5] 7  8    which they fill in b's order
 func orderBased(s *scratch, at site, child, a, b model.Order) {
-	picked := s.testsAt(b, at.positions)
+	picked := s.markTestsAt(b, at.positions)
+	places := s.placesOfMarked(a)
 	copy(child, a)
-	for i, place := range s.placesOf(picked, a) {
+	for i, place := range places {
 		child[place] = picked[i]
 	}
 }
@@ -71,8 +79,8 @@ func orderBased(s *scratch, at site, child, a, b model.Order) {
 //	a      1  2  3  .  .  .  7  8    without 4, 6 and 5
 //	child  1 [4][6] 2  3 [5] 7  8
 func positionBased(s *scratch, at site, child, a, b model.Order) {
-	picked := s.testsAt(b, at.positions)
-	rest := s.without(picked, a, 0)
+	picked := s.markTestsAt(b, at.positions)
+	rest := s.withoutMarked(a, 0)
 	s.fill(child, at.positions, picked, rest)
 }
 
@@ -84,7 +92,8 @@ func positionBased(s *scratch, at site, child, a, b model.Order) {
 //	child  8  7 |3  4  5| 1  2  6
 func orderCrossover(s *scratch, at site, child, a, b model.Order) {
 	segment := a[at.from:at.to]
-	rest := s.without(segment, b, at.to)
+	s.mark(segment)
+	rest := s.withoutMarked(b, at.to)
 	copy(child[at.from:], segment)
 	written := copy(child[at.to:], rest)
 	copy(child, rest[written:])
@@ -98,8 +107,10 @@ func orderCrossover(s *scratch, at site, child, a, b model.Order) {
 //	child |3  4  5| 2  6  8  7  1
 func maximalPreservative(s *scratch, at site, child, a, b model.Order) {
 	segment := a[at.from:at.to]
+	s.mark(segment)
+	rest := s.withoutMarked(b, 0)
 	copy(child, segment)
-	copy(child[len(segment):], s.without(segment, b, 0))
+	copy(child[len(segment):], rest)
 }
 
 // partiallyMapped is PMX. The child is a with a segment of b. A test that is then there twice is replaced,
@@ -137,8 +148,8 @@ func cycle(_ *scratch, at site, child, a, b model.Order) {
 //	b      [1][2] 3  5  4 [6]
 //	child  [1][2] 4  5  3 [6]
 func voting(s *scratch, at site, child, a, _ model.Order) {
-	agreed := s.testsAt(a, at.positions)
-	rest := s.without(agreed, a, 0)
+	agreed := s.markTestsAt(a, at.positions)
+	rest := s.withoutMarked(a, 0)
 	s.rng.Shuffle(rest)
 	s.fill(child, at.positions, agreed, rest)
 }
@@ -168,12 +179,12 @@ func pickSegment(s *scratch, a, _ model.Order) site {
 	shortest, longest := len(a)/4, len(a)/2
 	length := max(1, shortest+s.rng.IntN(longest-shortest+1))
 	from := s.rng.IntN(len(a) - length + 1)
-	return site{from: from, to: from + length}
+	return site{from: int32(from), to: int32(from + length)}
 }
 
 // pickPoint picks the segment before one cut.
 func pickPoint(s *scratch, a, _ model.Order) site {
-	return site{to: 1 + s.rng.IntN(len(a)-1)}
+	return site{to: int32(1 + s.rng.IntN(len(a)-1))}
 }
 
 // pickCycles picks each cycle of positions or not, by the toss of a coin.

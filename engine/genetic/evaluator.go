@@ -57,7 +57,7 @@ func (e *evaluator) scratch(core int) *scratch {
 func (e *evaluator) score(s *scratch, x *individual, parents ...*individual) {
 	s.placer.RepairFree(x.genes)
 	for _, parent := range parents {
-		if slices.Equal(x.genes[:parent.head], parent.genes[:parent.head]) {
+		if sameGenes(x.genes[:parent.head], parent.genes[:parent.head]) {
 			x.loss, x.head = parent.loss, parent.head
 			return
 		}
@@ -65,6 +65,19 @@ func (e *evaluator) score(s *scratch, x *individual, parents ...*individual) {
 	pins := e.problem.Constraints
 	loss, head := e.scorer.Score(s.covered, pins.Expand(s.whole, x.genes))
 	x.loss, x.head = loss, pins.FreeAmong(head)
+}
+
+// sameGenes is slices.Equal for orders of one length. It compares several genes at a time, because
+// late in a run most children agree with a parent for a long way.
+func sameGenes(a, b model.Order) bool {
+	const several = 8
+	for len(a) >= several {
+		if [several]int32(a) != [several]int32(b) {
+			return false
+		}
+		a, b = a[several:], b[several:]
+	}
+	return slices.Equal(a, b)
 }
 
 // forEach calls job for each i below jobs, in any order. If ctx is cancelled it stops early, and says so.

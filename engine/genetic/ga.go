@@ -153,7 +153,7 @@ func (g *GA) breed(s *scratch, a, b *individual, children []*individual, mating 
 
 		a, b = b, a
 		if g.crossover.mirrored {
-			crossAt.to = genes - crossAt.to
+			crossAt.to = int32(genes) - crossAt.to
 		}
 	}
 }

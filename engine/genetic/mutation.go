@@ -6,16 +6,20 @@ import (
 	"frontload/model"
 )
 
-// A mutation changes one child, of at least two genes, at the site that pick chooses.
+// A mutation changes one child, of at least two genes, in the span that pick chooses.
 //
 // The operators and their examples follow Larrañaga et al. (1999), section 4.3.
 type mutation struct {
 	name, meaning string
-	pick          func(s *scratch, genes int) site
-	mutate        func(s *scratch, at site, genes model.Order)
+	pick          func(s *scratch, genes int) span
+	mutate        func(s *scratch, at span, genes model.Order)
 	// endsOnly says that it moves only the first and the last test of the segment.
 	endsOnly bool
 }
+
+// A span is the segment from one position up to, but not including, another.
+// If the mutation moves it, target is where it is to start.
+type span struct{ from, to, target int }
 
 var mutations = []mutation{
 	{name: "DM", meaning: "displacement: a segment moves elsewhere", pick: pickMove, mutate: displace},
@@ -30,7 +34,7 @@ var mutations = []mutation{
 //
 //	DM   1  2 [3  4  5] 6  7  8   becomes   1  2  6  7 [3  4  5] 8
 //	ISM  1  2  3 [4] 5  6  7  8   becomes   1  2  3  5  6  7 [4] 8
-func displace(s *scratch, at site, genes model.Order) {
+func displace(s *scratch, at span, genes model.Order) {
 	segment := s.spare[:at.to-at.from]
 	copy(segment, genes[at.from:at.to])
 	// The tests that the segment passes close the gap that it leaves.
@@ -45,7 +49,7 @@ func displace(s *scratch, at site, genes model.Order) {
 // exchange is EM, which swaps two tests.
 //
 //	1  2 [3] 4 [5] 6  7  8   becomes   1  2 [5] 4 [3] 6  7  8
-func exchange(_ *scratch, at site, genes model.Order) {
+func exchange(_ *scratch, at span, genes model.Order) {
 	first, last := at.from, at.to-1
 	genes[first], genes[last] = genes[last], genes[first]
 }
@@ -53,14 +57,14 @@ func exchange(_ *scratch, at site, genes model.Order) {
 // reverse is SIM, which reverses a segment.
 //
 //	1  2 [3  4  5] 6  7  8   becomes   1  2 [5  4  3] 6  7  8
-func reverse(_ *scratch, at site, genes model.Order) {
+func reverse(_ *scratch, at span, genes model.Order) {
 	slices.Reverse(genes[at.from:at.to])
 }
 
 // invert is IVM, which reverses a segment and moves it.
 //
 //	1  2 [3  4  5] 6  7  8   becomes   1  2  6  7 [5  4  3] 8
-func invert(s *scratch, at site, genes model.Order) {
+func invert(s *scratch, at span, genes model.Order) {
 	reverse(s, at, genes)
 	displace(s, at, genes)
 }
@@ -68,26 +72,26 @@ func invert(s *scratch, at site, genes model.Order) {
 // scramble is SM, which shuffles a segment.
 //
 //	1  2  3 [4  5  6  7] 8   may become   1  2  3 [5  6  7  4] 8
-func scramble(s *scratch, at site, genes model.Order) {
+func scramble(s *scratch, at span, genes model.Order) {
 	s.rng.Shuffle(genes[at.from:at.to])
 }
 
 // pickEnds picks a segment of at least two genes.
-func pickEnds(s *scratch, genes int) site {
+func pickEnds(s *scratch, genes int) span {
 	i, j := s.twoBelow(genes)
-	return site{from: min(i, j), to: max(i, j) + 1}
+	return span{from: min(i, j), to: max(i, j) + 1}
 }
 
 // pickOneMove picks one gene, and another place for it.
-func pickOneMove(s *scratch, genes int) site {
+func pickOneMove(s *scratch, genes int) span {
 	from, target := s.twoBelow(genes)
-	return site{from: from, to: from + 1, target: target}
+	return span{from: from, to: from + 1, target: target}
 }
 
 // pickMove picks a segment short of the whole, and another place for it.
-func pickMove(s *scratch, genes int) site {
+func pickMove(s *scratch, genes int) span {
 	i, j := s.twoBelow(genes)
 	length := max(i, j) - min(i, j)
 	from, target := s.twoBelow(genes - length + 1)
-	return site{from: from, to: from + length, target: target}
+	return span{from: from, to: from + length, target: target}
 }

@@ -33,7 +33,7 @@ func digits(s string) (order model.Order) {
 func TestCrossoverExamples(t *testing.T) {
 	for _, c := range []struct {
 		name, b       string
-		from, to      int
+		from, to      int32
 		positions     []int32
 		first, second string
 	}{
@@ -54,7 +54,7 @@ func TestCrossoverExamples(t *testing.T) {
 				t.Errorf("%s gave %v, want %s", c.name, child, want)
 			}
 			if x.mirrored {
-				at.to = len(a) - at.to
+				at.to = int32(len(a)) - at.to
 			}
 			a, b = b, a
 		}
@@ -106,7 +106,7 @@ func TestMutationExamples(t *testing.T) {
 		{"IVM", 2, 5, 4, "12675438"},
 	} {
 		s, order := scratchFor(8), digits("12345678")
-		mutations[slices.Index(Mutation.Choices, c.name)].mutate(s, site{from: c.from, to: c.to, target: c.target}, order)
+		mutations[slices.Index(Mutation.Choices, c.name)].mutate(s, span{c.from, c.to, c.target}, order)
 		if !slices.Equal(order, digits(c.want)) {
 			t.Errorf("%s gave %v, want %s", c.name, order, c.want)
 		}
@@ -117,7 +117,7 @@ func TestScrambleReachesEveryOrderOfItsSegment(t *testing.T) {
 	s, seen := scratchFor(8), map[[8]int32]bool{}
 	for range 1000 {
 		order := digits("12345678")
-		scramble(s, site{from: 3, to: 7}, order)
+		scramble(s, span{from: 3, to: 7}, order)
 		seen[[8]int32(order)] = true
 	}
 	if len(seen) != 24 || !seen[[8]int32(digits("12356748"))] {

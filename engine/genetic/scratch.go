@@ -5,15 +5,6 @@ import (
 	"frontload/model"
 )
 
-// A site is where an operator acts: on the segment from one position up to, but not including,
-// another, or else on a sorted list of positions.
-type site struct {
-	from, to  int
-	positions []int32
-	// target is where the segment is to start, if it moves.
-	target int
-}
-
 // A scratch is one goroutine's random generator and working memory, which lets operators run without
 // allocating. What a method returns lasts until the next call that uses the same memory.
 //
@@ -59,18 +50,21 @@ func (s *scratch) twoBelow(n int) (i, j int) {
 	return i, j + int(oneIf(j >= i))
 }
 
-// testsAt returns the tests at some positions of an order. It uses picked.
-func (s *scratch) testsAt(order model.Order, positions []int32) model.Order {
-	tests := s.picked[:len(positions)]
+// markTestsAt marks the tests at some positions of an order, and returns them. It uses picked.
+func (s *scratch) markTestsAt(order model.Order, positions []int32) model.Order {
+	tests, marks := s.picked[:len(positions)], s.marks
 	for i, position := range positions {
-		tests[i] = order[position]
+		test := order[position]
+		tests[i] = test
+		marks[test] = 1
 	}
 	return tests
 }
 
-// placesOf returns the positions at which an order has some tests, from left to right. It uses spare.
-func (s *scratch) placesOf(tests, order model.Order) []int32 {
-	places, marks, count := s.spare, s.mark(tests), 0
+// placesOfMarked returns the positions at which an order has the marked tests, from left to right.
+// It clears the marks, and uses spare.
+func (s *scratch) placesOfMarked(order model.Order) []int32 {
+	places, marks, count := s.spare, s.marks, 0
 	for position, test := range order {
 		places[count] = int32(position)
 		count += int(marks[test])
@@ -79,9 +73,10 @@ func (s *scratch) placesOf(tests, order model.Order) []int32 {
 	return places[:count]
 }
 
-// without returns an order without some tests, read from start and wrapping round. It uses spare.
-func (s *scratch) without(tests, order model.Order, start int) model.Order {
-	rest, marks, count := s.spare, s.mark(tests), 0
+// withoutMarked returns an order without the marked tests, read from start and wrapping round.
+// It clears the marks, and uses spare.
+func (s *scratch) withoutMarked(order model.Order, start int32) model.Order {
+	rest, marks, count := s.spare, s.marks, 0
 	for _, part := range [2]model.Order{order[start:], order[:start]} {
 		for _, test := range part {
 			rest[count] = test
@@ -102,9 +97,10 @@ func (s *scratch) index(order model.Order) []int32 {
 }
 
 // fill puts the picked tests at their positions in a child, and the rest between them.
-// rest comes from without, so that there is room to read one past its end.
+// rest comes from withoutMarked, so that there is room to read one past its end.
 func (s *scratch) fill(child model.Order, positions []int32, picked, rest model.Order) {
-	marks, next := s.mark(positions), 0
+	s.mark(positions)
+	marks, next := s.marks, 0
 	rest = rest[:len(rest)+1]
 	for position := range child {
 		child[position] = rest[next]
@@ -116,13 +112,12 @@ func (s *scratch) fill(child model.Order, positions []int32, picked, rest model.
 	}
 }
 
-// mark sets the marks of some tests or positions. The caller clears them.
-func (s *scratch) mark(indexes []int32) []uint8 {
+// mark sets the marks of some tests or positions.
+func (s *scratch) mark(indexes []int32) {
 	marks := s.marks
 	for _, i := range indexes {
 		marks[i] = 1
 	}
-	return marks
 }
 
 // markedPositions returns which of the first n marks are set, and clears them. It uses positions.

@@ -162,7 +162,7 @@ func (x *crossover) describe(at site, child, a, b model.Order) Crossing {
 		Origins: slices.Repeat([]Origin{x.rest}, len(child)),
 	}
 	for position := at.from; position < at.to; position++ {
-		c.Picked = append(c.Picked, int32(position))
+		c.Picked = append(c.Picked, position)
 	}
 	donor := a
 	if x.donor == Second {
@@ -226,7 +226,7 @@ func numberCycles(c *Crossing, a, b model.Order) {
 }
 
 // describe returns what the mutation did to an order.
-func (x *mutation) describe(at site, before, after model.Order) Mutant {
+func (x *mutation) describe(at span, before, after model.Order) Mutant {
 	picked := before[at.from:at.to]
 	if x.endsOnly {
 		picked = model.Order{picked[0], picked[len(picked)-1]}
