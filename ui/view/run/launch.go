@@ -1,10 +1,13 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -51,6 +54,8 @@ const (
 	// frameTime is how long events wait for others to share their frame, and tickTime how often the clock moves.
 	frameTime = 30 * time.Millisecond
 	tickTime  = 100 * time.Millisecond
+	// replanTime is how long a run has the cores to itself, before the other views follow its new plan.
+	replanTime = time.Second
 	// mostEvents is how many one frame takes in, so that a burst of cached results holds up no key.
 	mostEvents = 2000
 )
@@ -213,7 +218,10 @@ func (l *launcher) forward(run testRun) *testrun.Report {
 		batch    []timedEvent
 		lastSent time.Time
 		failed   bool
-		planned  bool
+		planned  *plan.Plan
+		replan   <-chan time.Time
+		// started numbers the tests from 1, in the order that they started.
+		started = map[string]int{}
 	)
 	flush := func() {
 		l.send(news{session: l.session, seconds: time.Since(l.began).Seconds(), events: batch, run: run})
@@ -227,18 +235,21 @@ func (l *launcher) forward(run testRun) *testrun.Report {
 			if len(batch) > 0 || time.Since(lastSent) >= tickTime {
 				flush()
 			}
+		case <-replan:
+			evidence := planned.Evidence
+			evidence.New = nil // the explorer's suite lacks them
+			l.send(view.Replan{Suite: l.project.Suite, Evidence: evidence})
 		case event := <-run.Events():
 			timed := timedEvent{Event: event, seconds: time.Since(l.began).Seconds()}
 			urgent := false
 			switch e := event.(type) {
 			case testrun.Planned:
-				timed.board = plannedBoard(e)
-				if l.stale && !planned {
-					evidence := e.Plan.Evidence
-					evidence.New = nil // the explorer's suite lacks them
-					l.send(view.Replan{Suite: l.project.Suite, Evidence: evidence})
+				timed.board = plannedBoard(startedFirst(e, started))
+				if l.stale && planned == nil {
+					planned, replan = e.Plan, time.After(replanTime)
 				}
-				planned = true
+			case testrun.TestStarted:
+				started[e.ID] = cmp.Or(started[e.ID], len(started)+1)
 			case testrun.TestEnded:
 				urgent = e.Status.Bad() && !failed
 				failed = failed || urgent
@@ -253,4 +264,15 @@ func (l *launcher) forward(run testRun) *testrun.Report {
 			}
 		}
 	}
+}
+
+// startedFirst puts the tests that have started ahead of the other chosen ones, since a new order cannot move them.
+func startedFirst(p testrun.Planned, started map[string]int) testrun.Planned {
+	if len(started) == 0 {
+		return p
+	}
+	rank := func(t int32) int { return cmp.Or(started[p.Plan.Suite.Tests[t].ID], math.MaxInt) }
+	p.Chosen = slices.Clone(p.Chosen)
+	slices.SortStableFunc(p.Chosen, func(a, b int32) int { return cmp.Compare(rank(a), rank(b)) })
+	return p
 }

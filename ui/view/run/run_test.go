@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -183,11 +184,17 @@ func TestSwitchesAndPinsReachTheRun(t *testing.T) {
 		t.Errorf("ran with %+v", e.script.Options)
 	}
 	e.Sees("building the tests")
+	e.hears(testrun.TestStarted{ID: "ex/shop.TestCart"}, ended(testrun.EarlyPass, "TestCart", runner.Passed, ""))
 	e.Types("end", "t")
 	e.Until("a new order", func() bool { return len(e.script.Reorders) > 0 })
 	if order := <-e.script.Reorders; order[0] != "ex/shop.TestExport" {
 		t.Errorf("the new order is %q", order)
 	}
+	known := e.State().Known
+	e.hears(testrun.Planned{Plan: known.Plan, Order: known.Order, Chosen: known.Order})
+	e.Until("the pinned test to follow the one that has run", func() bool {
+		return regexp.MustCompile(`✓ TestCart.*\n.*· TestExport +pinned`).MatchString(e.Screen())
+	})
 }
 
 func TestASaveCancelsTheRunAndStartsAnother(t *testing.T) {
