@@ -46,8 +46,9 @@ func (t *Tree) Drift(s *model.Suite) *Drift {
 		touched.add(m.direct.reach)
 		touched.add(m.indirect.reach)
 		redefined.add(reach{tests: m.edited})
-		if !isCode(name) || !tracer.isMeasured(f) {
-			redefined.add(m.direct.reach)
+		// The others keep their times, and so their entries in the suite file, which another branch may edit.
+		if tracer.isTestCode(f) || !t.isBuildInput(name) {
+			redefined.add(reach{tests: m.direct.tests})
 		}
 	}
 	touched.add(redefined)

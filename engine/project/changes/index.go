@@ -102,10 +102,15 @@ func (x *index) testsIn(f *file, collected span) (found []int32) {
 // isMeasured reports whether coverage shows which tests run a file's functions. It does not for test code.
 func (x *index) isMeasured(f *file) bool {
 	name := x.collectedName(f)
-	isTestCode := isGoTest(name) || isConftest(name) || isPytestFile(name) || len(x.tests[name]) > 0
 	// A Go package with no coverage at all may be outside -coverpkg, or in a module that go.mod replaces.
 	isWatched := x.coveredFolders[path.Dir(name)] || x.tree.python && len(x.suite.Requirements) > 0
-	return len(x.requirements[name]) > 0 || isWatched && !isTestCode
+	return len(x.requirements[name]) > 0 || isWatched && !x.isTestCode(f)
+}
+
+func (x *index) isTestCode(f *file) bool {
+	name := x.collectedName(f)
+	hasOnlyTests := len(x.tests[name]) > 0 && len(x.requirements[name]) == 0 // and not doctests among its code
+	return isGoTest(name) || isConftest(name) || isPytestFile(name) || hasOnlyTests
 }
 
 // testsLoading returns the tests that need no import to load one of the files: those of its

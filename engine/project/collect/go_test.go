@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"frontload/engine/project/changes"
 	"frontload/model"
 )
 
@@ -104,7 +105,7 @@ func TestSlowTestsAreSplit(t *testing.T) {
 	f.write("testdata/b (1).golden", "b")
 	f.write("m_test.go", `package m
 
-import ("os"; "testing"; "time")
+import ("os"; "reflect"; "testing"; "time")
 
 func wait() { time.Sleep(110 * time.Millisecond) }
 
@@ -124,6 +125,24 @@ func TestGolden(t *testing.T) {
 	}
 }
 
+// As in a testify suite, each method is a subtest.
+type suite struct{}
+
+func (suite) TestOne() {
+	wait()
+}
+
+func (suite) TestTwo() {
+	wait()
+}
+
+func TestSuite(t *testing.T) {
+	s := reflect.ValueOf(suite{})
+	for i := range s.NumMethod() {
+		t.Run(s.Type().Method(i).Name, func(*testing.T) { s.Method(i).Call(nil) })
+	}
+}
+
 func TestSteps(t *testing.T) {
 	made := false
 	t.Run("make", func(t *testing.T) { wait(); made = true })
@@ -136,8 +155,9 @@ func TestSteps(t *testing.T) {
 }
 `)
 	f.collect(Options{})
+	const one, two = "TestSuite/TestOne", "TestSuite/TestTwo"
 	const a, b = "TestGolden/in/a.golden", "TestGolden/in/b_(1).golden"
-	f.equal("tests", f.names(), a, b, "TestSteps")
+	f.equal("tests", f.names(), a, b, one, two, "TestSteps")
 	if !f.covers(a, "m.go", 4) || f.covers(a, "m.go", 8) || !f.covers(b, "m.go", 8) {
 		t.Errorf("the subtests cover %v", describe(f.suite))
 	}
@@ -149,5 +169,10 @@ func TestSteps(t *testing.T) {
 
 	f.write("testdata/c.golden", "a")
 	f.collect(Options{})
-	f.equal("tests with a new file", f.names(), a, b, "TestGolden/in/c.golden", "TestSteps")
+	f.equal("tests with a new file", f.names(), a, b, "TestGolden/in/c.golden", one, two, "TestSteps")
+
+	f.edit("m_test.go", "TestTwo() {\n\twait()", "TestTwo() {\n\tB()")
+	if got := f.marksOf(f.find(changes.Options{}).Evidence, 0); got != (marks{direct: two}) {
+		t.Errorf("an edit to a method marks %+v", got)
+	}
 }
