@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 
+	"frontload/engine/catalog"
 	"frontload/engine/live"
 	"frontload/engine/plan"
 	"frontload/ui/theme"
@@ -17,14 +18,15 @@ func (st *steering) status(width int, steered bool) string {
 	if extra, ok := s.PinsCost(); ok {
 		cost = theme.Pin.Paint("pins cost " + extra)
 	}
-	if s.Plan.Metric() == plan.CE || s.Plan.Metric() == plan.Risk {
+	metric := s.Snap.Plan.Metric() // on a large suite, the search may take a moment to follow the plan
+	if metric == s.Plan.Metric() && (metric == plan.CE || metric == plan.Risk) {
 		sooner = words.Sooner(s.Snap.Best.Loss, s.Original.Loss) + " original"
 	}
 	loss, found := s.BestLoss()
 	if found && theme.Score(loss) != theme.Score(s.Snap.Best.Loss) {
 		known = theme.Faint.Paint("best known " + theme.Score(loss))
 	}
-	score := s.Metric() + " " + theme.Bold.Paint(theme.Score(s.Snap.Best.Loss))
+	score := catalog.MetricName(s.Snap.Plan.Settings) + " " + theme.Bold.Paint(theme.Score(s.Snap.Best.Loss))
 	generation := fmt.Sprint("gen ", s.Snap.Generation)
 	if len(s.Snap.Future) > 0 {
 		generation += fmt.Sprint(" of ", s.Snap.Run.Generation)

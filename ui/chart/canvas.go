@@ -161,7 +161,9 @@ func (c *Canvas) Shade(one, other []Point, style theme.Style) {
 	c.stamp(d, style)
 }
 
-func sameColour(cell canvas.Cell, style theme.Style) bool { return theme.StyleOf(cell.Style).Colour == style.Colour }
+func sameColour(cell canvas.Cell, style theme.Style) bool {
+	return theme.StyleOf(cell.Style).Colour == style.Colour
+}
 
 func clamp(v float64) float64 { return min(max(v, 0), 1) }
 
