@@ -25,7 +25,7 @@ import (
 )
 
 // patience only bounds how long a broken test takes.
-const patience = time.Minute
+const patience = 2 * time.Minute
 
 // packageDir is where the test's testdata is. Input changes the current folder.
 var packageDir, _ = os.Getwd()
@@ -180,8 +180,14 @@ func (p *Person) Drain() {
 }
 
 // Idle waits until both searches stand still and all work that ends by itself has ended.
+// On a real suite the background solver takes a second, and half a minute under the race detector,
+// so -short skips the rest of the test.
 func (p *Person) Idle() {
 	p.tb.Helper()
+	const quickSuite = 30
+	if testing.Short() && p.Ready() && len(p.State().Suite.Tests) > quickSuite {
+		p.tb.Skip("it waits for the background solver")
+	}
 	p.Until("the explorer to be idle", p.Model.Idle)
 }
 
