@@ -22,7 +22,7 @@ import (
 // the others were measured afterwards.
 var modules = map[string][]string{
 	"tuned":    {"bitset", "cobra", "gjson", "kong", "stats"},
-	"held-out": {"colorful", "decimal", "humanize", "pflag", "semver"},
+	"held-out": {"btree", "colorful", "decimal", "humanize", "pflag", "runewidth", "semver", "snappy", "toml", "uniseg"},
 }
 
 // A mutant is a seeded fault, and the tests that fail under it.
