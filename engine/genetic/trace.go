@@ -72,8 +72,10 @@ type Mutant struct {
 	Operator string
 	Genes    model.Order
 	Loss     float64
-	// Moved holds the tests that it picked.
-	Moved map[int32]bool
+	// Moved says, by test, whether it was picked. Ends holds the first and the last position of each stretch
+	// of such tests, before the mutation and after it.
+	Moved []bool
+	Ends  []int
 }
 
 // An Origin says where a test's place in a child came from.
@@ -231,9 +233,17 @@ func (x *mutation) describe(at span, before, after model.Order) Mutant {
 	if x.endsOnly {
 		picked = model.Order{picked[0], picked[len(picked)-1]}
 	}
-	m := Mutant{Operator: x.name, Genes: slices.Clone(after), Moved: make(map[int32]bool, len(picked))}
+	m := Mutant{Operator: x.name, Genes: slices.Clone(after), Moved: make([]bool, slices.Max(after)+1)}
 	for _, test := range picked {
 		m.Moved[test] = true
+	}
+	for _, order := range []model.Order{before, after} {
+		moved := func(position int) bool { return position >= 0 && position < len(order) && m.Moved[order[position]] }
+		for position := range order {
+			if moved(position) && (!moved(position-1) || !moved(position+1)) {
+				m.Ends = append(m.Ends, position)
+			}
+		}
 	}
 	return m
 }

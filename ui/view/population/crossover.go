@@ -99,7 +99,7 @@ func picked(c genetic.Crossing, position int) bool {
 // parent are marked in the other too.
 func (s *strip) parents(m *genetic.Mating, n int, c genetic.Crossing) {
 	donor := parentOf(c.Donor, n)
-	given := map[int32]bool{}
+	given := make([]bool, len(s.names.suite.Tests))
 	for _, position := range c.Picked {
 		given[m.Parents[max(donor, 0)][position]] = true
 	}

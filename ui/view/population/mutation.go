@@ -2,7 +2,6 @@ package population
 
 import (
 	"fmt"
-	"slices"
 
 	"frontload/engine/genetic"
 	"frontload/model"
@@ -36,7 +35,7 @@ func (sc scene) drawMutation(a view.Area) []string {
 			continue
 		}
 		m := *child.Mutant
-		s.around(slices.Concat(moved(m, child.Genes), moved(m, m.Genes)))
+		s.around(m.Ends)
 		s.positions()
 		s.mutated(label, theme.Bold, m, child.Genes)
 		s.score(child.Loss)
@@ -64,15 +63,4 @@ func (s *strip) pointers(label, sign string, m genetic.Mutant, order model.Order
 	s.row(label, theme.Faint, func(position int) (string, theme.Style) {
 		return view.If(m.Moved[order[position]], sign), theme.Greedy
 	})
-}
-
-// moved lists the first and the last position of each run of a mutant's moved tests in an order.
-func moved(m genetic.Mutant, order model.Order) (ends []int) {
-	isMoved := func(position int) bool { return position >= 0 && position < len(order) && m.Moved[order[position]] }
-	for position := range order {
-		if isMoved(position) && (!isMoved(position-1) || !isMoved(position+1)) {
-			ends = append(ends, position)
-		}
-	}
-	return ends
 }

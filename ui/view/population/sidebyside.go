@@ -116,7 +116,7 @@ func (sc scene) drawMutations(a view.Area) []string {
 	s, parent := sc.newStrip(a.W, a.H), c.mating.Parents[0]
 	var ends []int
 	for _, m := range c.mutants {
-		ends = slices.Concat(ends, moved(m, parent), moved(m, m.Genes))
+		ends = append(ends, m.Ends...)
 	}
 	s.around(ends)
 	s.positions()
