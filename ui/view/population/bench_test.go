@@ -23,6 +23,7 @@ func BenchmarkPages(b *testing.B) {
 		p.Idle()
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
+				p.Resize(120, 36) // any event draws a frame
 				p.Screen()
 			}
 		})
