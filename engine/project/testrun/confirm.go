@@ -60,10 +60,14 @@ func (r *run) confirm(ctx context.Context, f failure) verdict {
 		verdict = r.runAgain(ctx, Check, f.Test, alone)
 	}
 	sample := r.quickPredecessors(f.Test)
-	if verdict == fails && len(sample) > 0 {
-		verdict = r.runAgain(ctx, Check, f.Test, append(sample, f.Test))
+	if verdict != fails || len(sample) == 0 {
+		return verdict
 	}
-	return verdict
+	// It has failed alone, so only a pass changes the verdict. A predecessor that crashes does not.
+	if r.runAgain(ctx, Check, f.Test, append(sample, f.Test)) == passes {
+		return passes
+	}
+	return fails
 }
 
 // ranAfterPrefix reports whether a test failed in just the company that the full pass gives it.
@@ -154,7 +158,7 @@ func (r *run) runAgain(ctx context.Context, phase Phase, test *runner.Test, test
 		return undecided
 	case slices.ContainsFunc(failures, func(f failure) bool { return f.Test == test && f.status != runner.Hung }):
 		return fails
-	case len(failures) > 0 || outcome == nil || outcome.Status != runner.Passed:
+	case outcome == nil || outcome.Status != runner.Passed:
 		return undecided
 	}
 	return passes

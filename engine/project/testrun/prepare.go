@@ -146,7 +146,7 @@ func (r *run) planFromFewUnits(ctx context.Context, shard *runner.Shard) error {
 
 	others := slices.DeleteFunc(presumed, func(u *runner.Unit) bool { return needed[u.Name] })
 	only := slices.Sorted(maps.Keys(needed))
-	if r.project.Suite != nil && r.listingSeconds(others) <= quickListing {
+	if r.project.Suite != nil && r.listingSeconds(others) <= max(quickListing, r.processSeconds()/3) {
 		only, others = nil, nil // with every file imported, a check is as the full pass would have it
 	}
 	units, err := r.runner.List(ctx, only)
@@ -159,7 +159,7 @@ func (r *run) planFromFewUnits(ctx context.Context, shard *runner.Shard) error {
 	return r.planFrom(ctx, listed)
 }
 
-// quickListing is the seconds that it is worth to list the units which the early pass does not need.
+// quickListing is the seconds that it is always worth to list the units which the early pass does not need.
 const quickListing = 0.1
 
 // presumedUnits returns the collected units, as if they had been listed.
