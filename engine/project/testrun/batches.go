@@ -189,7 +189,8 @@ func (q *queue) gather(start int) []*runner.Test {
 		case inPlace || q.keepsPlace(test):
 			// A process runs its tests in the original order, but for the parallel ones.
 			follows := inPlace && test.Unit == first.Unit && q.precedes(last, test) && !last.Parallel
-			if !follows || !q.Ordered && seconds > limit {
+			unlimited := q.Ordered && !q.reorderable
+			if !follows || !unlimited && seconds > limit {
 				return batch
 			}
 		case test.Unit != first.Unit:

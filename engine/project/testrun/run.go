@@ -90,6 +90,7 @@ type Run struct {
 func Start(ctx context.Context, p *project.Project, options Options) *Run {
 	events := make(chan Event, 256)
 	r := newRun(p, options, func(e Event) { events <- e })
+	r.reorderable = true
 	ctx, stop := context.WithCancel(ctx)
 	go func() {
 		defer close(events)
@@ -128,6 +129,8 @@ type run struct {
 	project    *project.Project
 	handle     func(Event)
 	reordering atomic.Pointer[reordering]
+	// reorderable keeps batches short, since a new order reaches only the batches that have not started.
+	reorderable bool
 
 	runner     runner.Runner
 	habits     runner.Habits
