@@ -37,6 +37,7 @@ func (f *trialFlags) declare(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		if !earlier[flag.Name] {
 			flag.Value = &recordedFlag{flag.Value, flag.Name, &f.inputArguments}
+			flag.DefValue = "" // help would now show an empty list as a default
 		}
 	})
 	f.search.declare(cmd, genetic.Method)
@@ -56,9 +57,6 @@ func (r *recordedFlag) Set(text string) error {
 	*r.arguments = append(*r.arguments, "--"+r.name, text)
 	return r.Value.Set(text)
 }
-
-// String hides an empty list, which help would show as a default.
-func (r *recordedFlag) String() string { return strings.TrimPrefix(r.Value.String(), "[]") }
 
 // orderArguments returns every argument, but the suite and the seed, with which order repeats a configuration.
 func (f *trialFlags) orderArguments(config engine.Settings, metric string) []string {

@@ -64,6 +64,9 @@ func pValue(p float64) string {
 	if p < 0.001 {
 		return "<0.001"
 	}
+	if p < study.Significance { // rounding must not take it across the threshold
+		p = min(p, study.Significance-0.001)
+	}
 	return fmt.Sprintf("%.3f", p)
 }
 
