@@ -117,6 +117,7 @@ func checkPane(outcome *study.Outcome, races []report.Race) view.Pane {
 		return pane
 	}
 	race := races[0]
+	pane.About = "The leader against the defaults, on seeds that played no part in choosing it."
 	pane.Draw = func(a view.Area) []string {
 		const leastReach = 7
 		lines := append(report.CheckTable(outcome, a.W), checkVerdict(outcome, "The leader", a.W)...)
