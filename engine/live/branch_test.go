@@ -27,6 +27,7 @@ func newBranch(tb testing.TB, name string, settings ...string) *branch {
 }
 
 func TestEveryAlgorithmGoesOnFromACheckpointAsItDid(t *testing.T) {
+	skipIfShort(t)
 	for _, method := range catalog.Methods {
 		b := newBranch(t, "go-json", "algorithm", method.Name, "moves", "300")
 		var states []BranchState
@@ -44,6 +45,7 @@ func TestEveryAlgorithmGoesOnFromACheckpointAsItDid(t *testing.T) {
 }
 
 func TestCheckpointsStayWithinTheirMemory(t *testing.T) {
+	skipIfShort(t)
 	b := newBranch(t, "go-json", "population", "10000", "child-density", "0.01")
 	for generation := range 40 {
 		b.checkpoints.work = time.Hour
@@ -73,6 +75,7 @@ func (c impatient) Err() error {
 }
 
 func TestAStepThatIsCutShortLeavesNoTraceOnALaterChange(t *testing.T) {
+	skipIfShort(t)
 	for _, name := range []string{"ga", "anneal", "rgrasp", "auto"} {
 		var states [2]BranchState
 		for cut := range states {

@@ -125,6 +125,7 @@ func TestARunOnHistoryAloneIsSavedToo(t *testing.T) {
 
 // A suite file lists each test's requirements in order, though the input that a run began from may not have.
 func TestAReplayDoesNotDependOnTheOrderInWhichRequirementsWereListed(t *testing.T) {
+	skipIfShort(t)
 	suite, rng := sample(t, "go-json"), engine.NewRand(1)
 	for _, test := range suite.Tests {
 		rng.Shuffle(test.Covers)

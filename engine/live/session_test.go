@@ -20,6 +20,12 @@ import (
 
 func TestMain(m *testing.M) { modeltest.Main(m) }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
+}
+
 // await returns the first snapshot that reflects every command and satisfies ok.
 func await(t rapid.TB, s *Session, ok func(*Snapshot) bool) *Snapshot {
 	t.Helper()
@@ -131,6 +137,7 @@ func TestCommandsApplyInOrder(t *testing.T) {
 }
 
 func TestRewindingAndGoingForwardGivesTheSameStates(t *testing.T) {
+	skipIfShort(t)
 	for _, method := range catalog.Methods {
 		t.Run(method.Name, func(t *testing.T) {
 			s := openPaused(t, "algorithm", method.Name, "moves", "500")
@@ -394,6 +401,7 @@ func drawCommand(t *rapid.T, suite *model.Suite) func(*Session) {
 }
 
 func TestAnySessionIsSavedAndReplayedToTheSameState(t *testing.T) {
+	skipIfShort(t)
 	path, ctx := t.TempDir()+"/run.json", t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		suite := modeltest.Suite(t, 7)

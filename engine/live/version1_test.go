@@ -47,6 +47,7 @@ func transcript(snap *Snapshot) []string {
 // The first release made these runs and their transcripts: one for each algorithm, with changes of settings and
 // pins on the way. A change to an algorithm's random choices breaks them, and with them the runs that people saved.
 func TestVersion1RunsOfEveryAlgorithmReplayExactly(t *testing.T) {
+	skipIfShort(t)
 	paths, err := filepath.Glob("testdata/v1/*.json")
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no runs found", err)
@@ -54,9 +55,6 @@ func TestVersion1RunsOfEveryAlgorithmReplayExactly(t *testing.T) {
 	for _, path := range paths {
 		name := strings.TrimSuffix(path, ".json")
 		t.Run(filepath.Base(name), func(t *testing.T) {
-			if testing.Short() && strings.HasSuffix(name, "-large") {
-				t.Skip("slow")
-			}
 			saved := readVersion1(t, path)
 			snap := settle(t, Replay(t.Context(), saved, Options{Paused: true}))
 			got := transcript(snap)
