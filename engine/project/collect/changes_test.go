@@ -152,6 +152,7 @@ func (f *fixture) checkVersions() {
 	}
 	leaveGit := func(f *fixture) { f.must(os.RemoveAll(filepath.Join(f.dir, ".git"))) }
 	commit := (*fixture).commit
+	revert := func(f *fixture) { f.git("checkout", "HEAD~", code) }
 	version1 := func(f *fixture) {
 		f.must(format.WriteSuite(filepath.Join(f.dir, format.SuiteFile), f.suite))
 		f.load()
@@ -175,7 +176,7 @@ func (f *fixture) checkVersions() {
 		"only moved":       {steps: steps{move}},
 		"moved, not added": {steps: steps{shift, breakDepth, move}, want: depth},
 		"moved, committed": {steps: steps{shift, breakDepth, move, commit}, want: depth},
-		"dirty at collect": {steps: steps{breakDepth, commit, func(f *fixture) { f.git("checkout", "HEAD~", code) }}, want: depth},
+		"dirty at collect": {steps: steps{breakDepth, commit, revert}, want: depth},
 		"older base":       {steps: steps{breakDepth, commit, shift, move, commit}, base: "HEAD~2", want: depth},
 		"newer base": {steps: steps{
 			shift, func(f *fixture) { f.edit(code, "return Limit", "return 0") }, commit, breakDepth,

@@ -42,7 +42,7 @@ func newScope(p *project.Project, old *model.Suite, opt Options) *scope {
 	s.isPartial = !includesAll(p.Kind, s.targets, s.stored.Targets)
 	hasOtherFlags := opt.Flags != nil && !slices.Equal(opt.Flags, was.Flags)
 	if hasOtherFlags && !s.isPartial {
-		s.note("measuring every test, since these flags replace the stored ones: " + describeFlags(was.Flags))
+		s.note("measuring every test, since the flags have changed; before, they were: " + describeFlags(was.Flags))
 		return s
 	}
 	s.flags, s.stored.Flags = was.Flags, was.Flags
