@@ -36,6 +36,9 @@ func checked(t *testing.T, p *Plan, a *Analysis) *Outcome {
 
 // It counts any claim as naming a winner: an effect, a star in the tree, or a recommendation.
 func TestSettingsThatDoNothingRarelyWin(t *testing.T) {
+	if testing.Short() {
+		t.Skip("does hundreds of studies")
+	}
 	const studies = 200
 	for _, grid := range []Grid{idleGrid(genetic.Mutation.Choices...), idleGrid("DM", "EM")} {
 		named := 0
@@ -56,6 +59,9 @@ func TestSettingsThatDoNothingRarelyWin(t *testing.T) {
 // In a thin sample, one value of an idle setting may happen to go with the good values of others.
 // More trials of the same combinations must not make that look like an effect.
 func TestAnIdleSettingInASampledGridRarelyMatters(t *testing.T) {
+	if testing.Short() {
+		t.Skip("does hundreds of studies")
+	}
 	const studies = 200
 	grid := PaperGrid()
 	idle, found := 0, 0

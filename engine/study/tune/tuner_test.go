@@ -98,6 +98,9 @@ func TestTheWinnerWasRunAndBeatsTheDefaults(t *testing.T) {
 
 // The costs are made up here, so that the best configuration is known.
 func TestProposalsCloseInOnTheBestOfANoisySurface(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits many models")
+	}
 	regret := func(c engine.Settings) float64 {
 		cost := math.Abs(c.Float(genetic.MutationRate)-0.6) + math.Abs(math.Log10(c.Float(genetic.Population)/40))
 		if c.Text(genetic.Crossover) != "PMX" {
@@ -142,6 +145,9 @@ func TestASeedRepeatsOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestAKilledTuningGoesOnToTheSameEnd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits many models")
+	}
 	path := filepath.Join(t.TempDir(), "runs.csv")
 	resumed := func() string {
 		tuner := newTuner(2, 22, 1)

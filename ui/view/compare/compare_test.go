@@ -21,6 +21,9 @@ func setUp(t *testing.T) *uitest.Person {
 func TestGoldenSetup(t *testing.T) { setUp(t).Golden("setup") }
 
 func TestAPersonRacesTheirOwnEntry(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the ceiling")
+	}
 	p := setUp(t)
 	p.Types("v", "ga:population=10,mutation-rate=1,ratio", "enter", "left", "enter")
 	p.Sees("22 runs done", "ratio beats every other entry.", "one value")

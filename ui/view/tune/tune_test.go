@@ -29,6 +29,9 @@ func savedRuns(t *testing.T, p *uitest.Person) study.Results {
 }
 
 func TestGoldenScreens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("does many runs")
+	}
 	p := setUp(t, "40")
 	p.Golden("setup")
 	p.Types("enter")
@@ -82,6 +85,9 @@ func TestQuittingAsksWhileATuningRuns(t *testing.T) {
 }
 
 func TestAGridStudy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("does many runs")
+	}
 	p := uitest.Open(t, uitest.Sample(t, "go-json"))
 	p.Types("5", "P")
 	p.Sees("300 of 34,020 combinations × 1 trial")
