@@ -39,6 +39,7 @@ func (s *Search) newLimits(evaluations int64) limits {
 
 // wake counts the limits afresh, which is how a change lets a finished search go on.
 func (s *Search) wake() {
+	s.withdrawClaims()
 	s.Stop, s.Stagnant = s.Progress().Stop, 0
 	s.limits = s.newLimits(s.Progress().Evaluations)
 }

@@ -34,6 +34,7 @@ func Start(ctx context.Context, m *Method, p *model.Problem, settings Settings) 
 	s := &Search{Method: m, Problem: p, Settings: settings, Algorithm: algorithm}
 	s.limits = s.newLimits(0) // what it took to make generation 0 comes out of the budget
 	s.Elapsed = time.Since(began)
+	s.withdrawClaims()
 	s.Stop = s.stopReason()
 	return s, nil
 }
@@ -75,6 +76,7 @@ func (s *Search) Step(ctx context.Context) error {
 	if !hadBest || p.Loss < formerLoss {
 		s.Stagnant = 0
 	}
+	s.withdrawClaims()
 	s.Stop = s.stopReason()
 	return nil
 }
@@ -194,4 +196,17 @@ func (s *Search) Order() model.Order {
 		return s.Method.Finish(s.Problem, best)
 	}
 	return best
+}
+
+// withdrawClaims drops a ceiling or a proof that holds only for positions which were guessed before the search.
+func (s *Search) withdrawClaims() {
+	if !s.Problem.Constraints.Guessed() {
+		return
+	}
+	p := s.Progress()
+	p.Floor = 0
+	p.Bounded = false
+	if p.Stop == StopOptimal {
+		p.Stop = StopConverged
+	}
 }

@@ -11,6 +11,8 @@ const none = -1
 // that are left, which are called slots. A pair says that one test, fixed or free, runs before another.
 type Constraints struct {
 	tests int
+	// guessed says that Fixing has added to the pins.
+	guessed bool
 
 	// The rest is empty without pins.
 	position  []int32 // by test: where it is fixed, or none
@@ -143,8 +145,14 @@ func (c *Constraints) Fixing(order, tests Order) *Constraints {
 	for _, pair := range c.pairs {
 		rules = append(rules, rule{test: pair[0], then: pair[1], position: none, kind: pinnedBefore})
 	}
-	return newConstraints(len(order), rules)
+	fixing := newConstraints(len(order), rules)
+	fixing.guessed = true
+	return fixing
 }
+
+// Guessed reports whether some positions were chosen by a rule of thumb, through Fixing. The best order
+// under such constraints need not be the best that a person's pins allow.
+func (c *Constraints) Guessed() bool { return c.guessed }
 
 // Empty reports whether there are no pins.
 func (c *Constraints) Empty() bool { return c.position == nil }

@@ -12,6 +12,7 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/greedy"
 	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/modeltest"
@@ -192,7 +193,8 @@ func TestUndoBringsBackWhatAnEditDiscarded(t *testing.T) {
 			return s.Restart(Setup{Settings: with(s.Plan().Settings, "seed", "2")}, "restart")
 		},
 		"adopt": func(s *Session) error {
-			return s.Change(Change{Note: "seeded", Setup: Setup{Settings: s.Plan().Settings}, Adopt: s.Plan().Quick()})
+			order := greedy.ByRatio(s.Plan().Problem)
+			return s.Change(Change{Note: "seeded", Setup: Setup{Settings: s.Plan().Settings}, Adopt: order})
 		},
 		"shrink": func(s *Session) error {
 			return s.Change(Change{Note: "fewer", Setup: Setup{Settings: with(s.Plan().Settings, "population", "10")}})

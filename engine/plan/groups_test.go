@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"frontload/engine"
 	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/modeltest"
@@ -36,7 +37,8 @@ func TestTestsThatShareASetUpStayTogether(t *testing.T) {
 		suite.Project.Groups = c.groups
 		suite.Tests[2].Seconds = 0.9 // so that no two blocks tie
 		result := mustSolve(t, mustPlan(t, plan.Request{Suite: suite, Evidence: c.evidence, Pins: c.pins}))
-		if got := fmt.Sprint(suite.IDs(result.Order)); got != c.want || result.Optimal || result.Bounded {
+		claims := result.Optimal || result.Bounded || result.Search.Stop == engine.StopOptimal
+		if got := fmt.Sprint(suite.IDs(result.Order)); got != c.want || claims {
 			t.Errorf("%s: got %s, want %s, and no claim about other orders", name, got, c.want)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"frontload/engine"
 	"frontload/engine/catalog"
+	"frontload/engine/greedy"
 	"frontload/engine/plan"
 	"frontload/model"
 	"frontload/model/modeltest"
@@ -80,7 +81,7 @@ func TestTheScoreIsThatOfTheOrderHandedOut(t *testing.T) {
 		}
 		score := func(order model.Order) float64 { return oracle(p.Suite, model.Weighting{Requirements: weights}, order) }
 		result := mustSolve(t, p)
-		for _, r := range []*plan.Result{result, p.Evaluate(p.Quick())} {
+		for _, r := range []*plan.Result{result, p.Evaluate(greedy.ByRatio(p.Problem))} {
 			if !modeltest.Obeys(p.Suite, all, r.Order) {
 				t.Fatalf("%v breaks a pin or a dependency", r.Order)
 			}
@@ -125,7 +126,8 @@ func TestWithGivesWhatNewWould(t *testing.T) {
 			t.Fatal(err)
 		}
 		fresh := mustPlan(t, request)
-		got, want := derived.Evaluate(derived.Quick()), fresh.Evaluate(fresh.Quick())
+		got := derived.Evaluate(greedy.ByRatio(derived.Problem))
+		want := fresh.Evaluate(greedy.ByRatio(fresh.Problem))
 		if !slices.Equal(got.Order, want.Order) || got.Loss != want.Loss {
 			t.Fatalf("got %+v, want %+v", got, want)
 		}

@@ -7,7 +7,6 @@ import (
 	"frontload/engine"
 	"frontload/engine/auto"
 	"frontload/engine/catalog"
-	"frontload/engine/greedy"
 	"frontload/model"
 )
 
@@ -43,7 +42,6 @@ func (p *Plan) Conclude(search *engine.Search) *Result {
 	result := p.Evaluate(search.Order())
 	result.Search = search
 	switch {
-	case p.KeepsGroups():
 	case progress.Stop == engine.StopOptimal:
 		result.Optimal = true
 		result.Floor, result.Bounded = result.Loss, true
@@ -75,6 +73,3 @@ func (p *Plan) searchesByDefault() bool {
 	differs := func(s *engine.Setting) bool { return p.Settings.Text(s) != s.Default }
 	return catalog.Method(p.Settings) == auto.Method && !slices.ContainsFunc(engine.Common, differs)
 }
-
-// Quick returns a good order at once, with no search: that of cost-aware greedy.
-func (p *Plan) Quick() model.Order { return greedy.Tail(p.Problem, greedy.ByRatio(p.Problem)) }
