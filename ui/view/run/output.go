@@ -60,13 +60,22 @@ func (v *View) showOutput() {
 }
 
 func (o *output) show(about subject, text string) {
-	text = strings.TrimRight(text, "\n")
+	o.text = strings.TrimRight(text, "\n")
 	if about != o.subject {
-		o.subject, o.top, o.follows = about, 0, about.id == ""
+		o.subject, o.top, o.follows = about, o.firstError(), about.id == ""
 		o.query, o.match = "", -1
 	}
-	o.text = text
 	o.clamp()
+}
+
+// firstError returns where to start reading. pytest says what went wrong only after the code that led to it.
+func (o *output) firstError() int {
+	const linesBefore = 4
+	top := strings.Index(o.text, "\nE  ") + 1
+	for range linesBefore {
+		top = o.lineBefore(top)
+	}
+	return top
 }
 
 // lineAt returns the line that starts at an offset, and where the next one does.

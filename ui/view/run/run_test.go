@@ -246,6 +246,13 @@ func TestOutputStaysTextAndCanBeScrolledAndSearched(t *testing.T) {
 	}
 }
 
+func TestALongTracebackOpensAtItsError(t *testing.T) {
+	e := open(t, shop())
+	e.starts("enter")
+	e.hears(ended(testrun.EarlyPass, "TestPay", runner.Failed, strings.Repeat("code\n", 80)+">  rate\nE   NameError\n"))
+	e.Sees(">  rate", "E   NameError")
+}
+
 func TestEditorCommands(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("there is no shell to read $EDITOR")
