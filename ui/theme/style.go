@@ -35,7 +35,6 @@ var (
 	Alert   = Red.With(Bold)
 	Best    = Green
 	Mean    = Cyan
-	Worst   = Faint
 	Greedy  = Yellow
 	Ceiling = Bold
 	Pin     = Magenta
