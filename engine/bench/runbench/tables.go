@@ -8,13 +8,14 @@ import (
 
 // printTables prints the results as Markdown.
 func printTables(subjects []*subject) {
-	fmt.Println("| Project | Faults (real) | Stock | `run --fail-fast` | Sooner | Real faults only | Against the one test |")
-	fmt.Println("|---|---|---|---|---|---|---|")
+	fmt.Println("| Project | Faults (real) | Stock | `run` | Sooner | Real faults only | One test | Against it |")
+	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for _, s := range subjects {
 		faults := measured(s.Faults)
 		realFaults := slices.DeleteFunc(slices.Clone(faults), func(c *change) bool { return !c.Real })
-		fmt.Printf("| %s | %d (%d) | %.2f s | %.2f s | %s | %s | %s |\n", s.Name, len(faults), len(realFaults),
-			mean(faults, stockTime), mean(faults, ownTime), sooner(faults), sooner(realFaults), againstName(faults))
+		fmt.Printf("| %s | %d (%d) | %.2f s | %.2f s | %s | %s | %.2f s | %s |\n", s.Name, len(faults), len(realFaults),
+			mean(faults, stockTime), mean(faults, ownTime), sooner(faults), sooner(realFaults),
+			mean(faults, func(c *change) float64 { return c.ByName }), againstName(faults))
 	}
 	fmt.Println("\n| Project | After an edit: stock | `run` | No edit: stock | `run` |")
 	fmt.Println("|---|---|---|---|---|")
