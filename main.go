@@ -1,4 +1,4 @@
-// Command frontload reorders a test suite so that it covers the most code in the least time.
+// Command frontload orders a test suite so that it fails early.
 package main
 
 import (

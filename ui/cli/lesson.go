@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
@@ -63,6 +64,7 @@ func lessonList(lessons []lesson.Lesson) []string {
 func lessonInput(l lesson.Lesson) (*ui.Input, error) {
 	var search searchFlags
 	setup := &cobra.Command{}
+	setup.SetErr(io.Discard) // a lesson may set up an algorithm that it turns to later, which needs no remark
 	search.declare(setup, genetic.Method)
 	paused := setup.Flags().Bool("paused", false, "")
 	if err := setup.ParseFlags(l.Args); err != nil {
