@@ -4,6 +4,7 @@ import (
 	"image/color"
 
 	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"frontload/ui/theme"
@@ -19,7 +20,7 @@ type Grid struct {
 
 // A Cell is filled with its style's colour, as strongly as Shade says, from 0 to 1.
 type Cell struct {
-	// Text is shown where it fits.
+	// Text is shown if that of every cell fits.
 	Text  string
 	Style theme.Style
 	Shade float64
@@ -37,6 +38,7 @@ func (g Grid) sketch(s *sheet) {
 	words.XAlign, words.YAlign = text.XCenter, text.YCenter
 	width, height := 1/float64(columns), 1/float64(len(g.Cells))
 	s.Add(painter(func(c draw.Canvas) {
+		words := g.fitted(words, at(c, 0.9*width, 0.9*height).Sub(c.Min))
 		for y, row := range g.Cells {
 			for x, cell := range row {
 				middle := Point{(float64(x) + 0.5) * width, 1 - (float64(y)+0.5)*height}
@@ -44,6 +46,21 @@ func (g Grid) sketch(s *sheet) {
 			}
 		}
 	}))
+}
+
+// leastFontSize is the smallest text that is worth writing on a slide.
+const leastFontSize = 7
+
+// fitted returns the style, made as small as it takes for every cell's text to fit in room.
+func (g Grid) fitted(words text.Style, room vg.Point) text.Style {
+	scale := min(1, room.Y/words.Height("0"))
+	for _, row := range g.Cells {
+		for _, cell := range row {
+			scale = min(scale, room.X/words.Width(theme.Safe(cell.Text)+" "))
+		}
+	}
+	words.Font.Size *= scale
+	return words
 }
 
 // paint draws the cell within reach of its middle.
@@ -54,11 +71,10 @@ func (cell Cell) paint(c draw.Canvas, words text.Style, middle, reach Point) {
 		fill.A = uint8(0xff * clamp(cell.Shade))
 		fillBox(c, fill, from, to)
 	}
-	label, room := theme.Safe(cell.Text), at(c, to.X, to.Y).Sub(at(c, from.X, from.Y))
-	if label != "" && words.Width(label) <= room.X && words.Height(label) <= room.Y {
+	if cell.Text != "" && words.Font.Size >= leastFontSize {
 		if cell.Shade > 0.7 {
 			words.Color = color.White
 		}
-		c.FillText(words, at(c, middle.X, middle.Y), label)
+		c.FillText(words, at(c, middle.X, middle.Y), theme.Safe(cell.Text))
 	}
 }
