@@ -181,16 +181,6 @@ func (p *Problem) WeightGains(order Order) []float64 {
 	return gains
 }
 
-// Shares returns what each test of an order, or of the start of one, gains as a share of the whole:
-// of the weight that it covers or, under risk, of the risk that it clears.
-func (p *Problem) Shares(order Order) []float64 {
-	shares := p.WeightGains(order)
-	for i := range shares {
-		shares[i] /= p.TotalGain
-	}
-	return shares
-}
-
 // Cleared returns the curve that the metric is the area under: for each position of an order, or of the start of
 // one, the share that has been gained when its test ends. It is exactly 1 once there is nothing left to gain.
 func (p *Problem) Cleared(order Order) []float64 {

@@ -50,7 +50,8 @@ func TestClearedIsTheCurveUnderTheScore(t *testing.T) {
 		order := rapid.Permutation(model.Identity(len(s.Tests))).Draw(t, "order")
 		cleared := p.Cleared(order)
 		area, before := 0.0, 0.0
-		for i, share := range p.Shares(order) {
+		for i, gain := range p.WeightGains(order) {
+			share := gain / p.TotalGain
 			area += (1 - before) * p.Cost[order[i]] * p.TotalGain
 			if math.Abs(before+share-cleared[i]) > 1e-12 {
 				t.Fatalf("share %v does not lead from %v to %v", share, before, cleared[i])

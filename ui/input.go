@@ -91,7 +91,7 @@ func loading(load Loader, then view.Command) view.Work {
 			return
 		}
 		send(loadProgress(1))
-		facts := &view.Facts{Path: in.Files.Suite, Dir: in.Dir, Changed: in.Changed, History: in.History}
+		facts := &view.Facts{Dir: in.Dir, Changed: in.Changed, History: in.History}
 		send(&opened{Input: in, subject: newSubject(in.Plan, facts), files: files.New(in.Files, in.Plan.Pins), then: then})
 	}}
 }

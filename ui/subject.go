@@ -96,8 +96,6 @@ func (o *subject) wantKnown(s view.State) view.Command {
 		} else {
 			order = s.Plan.Problem.Constraints.Repaired(s.Known.Order)
 		}
-		known := view.NewKnown(s.Plan, live.NewListing(s.Suite, s.Plan.Problem, order))
-		known.Final = key.final
-		return known
+		return view.NewKnown(s.Plan, live.NewListing(s.Suite, s.Plan.Problem, order))
 	})
 }

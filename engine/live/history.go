@@ -13,7 +13,7 @@ type Point struct {
 	Evaluations int64
 	// Best is the best so far, and GenerationBest the best of this generation alone.
 	Best, GenerationBest float64
-	Mean, Worst          float64
+	Mean                 float64
 	// The middle half of the generation lies between the quartiles.
 	LowerQuartile, UpperQuartile float64
 	// Diversity is about 1 for random orders, and 0 when all are alike.
@@ -30,7 +30,7 @@ func (p Point) moment() moment { return moment{p.Generation, p.changes} }
 func emptyPoint() Point {
 	nan := math.NaN()
 	return Point{
-		Best: nan, GenerationBest: nan, Mean: nan, Worst: nan, LowerQuartile: nan, UpperQuartile: nan, Diversity: nan,
+		Best: nan, GenerationBest: nan, Mean: nan, LowerQuartile: nan, UpperQuartile: nan, Diversity: nan,
 	}
 }
 
@@ -42,7 +42,7 @@ func measure(search *engine.Search, changes int) Point {
 		p.Best = progress.Loss
 	}
 	if progress.Spread {
-		p.Mean, p.Worst = progress.Mean, progress.Worst
+		p.Mean = progress.Mean
 	}
 	if summarizer, ok := search.Algorithm.(engine.Summarizer); ok {
 		summary := summarizer.Summary()

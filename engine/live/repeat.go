@@ -103,12 +103,6 @@ func (r Repetition) rerun(ctx context.Context, run Run, offset int) (float64, er
 // Done returns how many seeds have been run.
 func (r Repetition) Done() int { return len(r.Losses[0]) }
 
-// Median returns a branch's median loss. At least one seed must be done.
-func (r Repetition) Median(branch int) float64 {
-	sorted := slices.Sorted(slices.Values(r.Losses[branch]))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
 // Duel counts the seeds under which one branch beat another, and those under which it lost. p is the
 // chance of so uneven a count if neither were better, by the two-sided sign test. It is multiplied by the
 // number of pairs of branches, since any of them might have been the one to stand out.

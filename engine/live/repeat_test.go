@@ -48,7 +48,7 @@ func TestADuelIsASignTest(t *testing.T) {
 		t.Errorf("%d wins and %d losses give p = %v, significant %v", wins, losses, p, significant)
 	}
 	same := Repetition{Losses: [][]float64{{1, 2}, {1, 2}}}
-	if _, significant := same.Leader(); significant || same.Median(0) != 1.5 {
-		t.Errorf("equal branches: significant %v, median %v", significant, same.Median(0))
+	if _, significant := same.Leader(); significant {
+		t.Error("equal branches differ significantly")
 	}
 }

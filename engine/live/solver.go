@@ -44,10 +44,10 @@ type Report struct {
 	Loss, Floor float64
 	// Done says that Best is final, and Optimal that it is proven so.
 	Done, Optimal bool
-	// These are losses without the pins: of cost-aware greedy, of the best order known, and the
-	// least that any order can have. Settled says that they are final.
-	Greedy, Unpinned, UnpinnedFloor float64
-	Settled                         bool
+	// These are losses without the pins: of cost-aware greedy, and of the best order known.
+	// Settled says that they are final.
+	Greedy, Unpinned float64
+	Settled          bool
 }
 
 // StartSolver starts on p, and works until ctx ends. Of settings it uses only the seed.
@@ -129,8 +129,7 @@ func (s *BackgroundSolver) report(p *model.Problem, pinned *engine.Search) {
 	r := &Report{
 		Problem: p, Best: slices.Clone(best.Best), Loss: best.Loss, Floor: max(free.Floor, best.Floor),
 		Done: pinned.Stop != "", Optimal: pinned.Stop == engine.StopOptimal,
-		Greedy: s.greedyLoss, Unpinned: min(free.Loss, best.Loss), UnpinnedFloor: free.Floor,
-		Settled: s.free.Stop != "",
+		Greedy: s.greedyLoss, Unpinned: min(free.Loss, best.Loss), Settled: s.free.Stop != "",
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -152,15 +152,15 @@ func (f Finding) Cells(rows, columns *Factor) [][]float64 {
 
 // A Summary is the means of one configuration's runs.
 type Summary struct {
-	Config                      engine.Settings
-	Score, Seconds, Evaluations float64
+	Config         engine.Settings
+	Score, Seconds float64
 }
 
 // Summaries returns one for each configuration that has runs on the finding's suite.
 func (a *Analysis) Summaries(f Finding) (summaries []Summary) {
 	for config, g := range a.byConfig(f) {
 		if len(g.Scores) > 0 {
-			summaries = append(summaries, Summary{a.configs[config], Mean(g.Scores), Mean(g.Seconds), Mean(g.Evaluations)})
+			summaries = append(summaries, Summary{a.configs[config], Mean(g.Scores), Mean(g.Seconds)})
 		}
 	}
 	return summaries

@@ -207,9 +207,3 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
-
-// ReadCoveragePy returns the lines that each pytest node id covers in a coverage.py database, with no times.
-// Unlike Load it trusts the tracer, and returns an empty suite if no test covers anything.
-func ReadCoveragePy(ctx context.Context, path string) (*model.Suite, error) {
-	return input.Read(ctx, path, nil, report.ReadCoveragePy)
-}

@@ -165,13 +165,6 @@ func TestFunctionContexts(t *testing.T) {
 	}
 }
 
-func TestReadCoveragePyTrustsTheTracer(t *testing.T) {
-	s, err := ReadCoveragePy(t.Context(), fixture("pytest/sysmon-wrong/coverage.sqlite"))
-	if err != nil || len(s.Tests) != 6 || s.Requirements[0] != (model.Requirement{File: "shop/cart.py", Line: 6, EndLine: 6}) {
-		t.Errorf("got %+v, %v", s, err)
-	}
-}
-
 // timesOf returns the seconds that JUnit reports give to tests of these ids.
 func timesOf(t *testing.T, report string, ids ...string) (seconds []float64) {
 	t.Helper()

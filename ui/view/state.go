@@ -46,9 +46,9 @@ type State struct {
 // Facts are what never changes about a suite.
 type Facts struct {
 	Suite *model.Suite
-	// Path is the SUITE argument, and Dir the folder that the suite's file names are relative to.
+	// Dir is the folder that the suite's file names are relative to.
 	// A sample and a saved run have no Dir.
-	Path, Dir string
+	Dir string
 	// Changed and History are the values of --changed and --history.
 	Changed, History string
 	// Timed says that the tests' times mean something.
@@ -61,8 +61,6 @@ type Known struct {
 	*live.Listing
 	// Plan is the one that the order is for. For a moment after a change it is not the State's.
 	Plan *plan.Plan
-	// Final says that the background solver has ended, so the order changes only if the live search beats it.
-	Final bool
 	// Kept lists the tests that the plan's limit keeps, in order. With no limit it is the whole order.
 	Kept model.Order
 	// Cut says, by test, whether the limit leaves it out. It is nil if there is no limit.

@@ -64,7 +64,7 @@ type subject struct {
 	// Unedited has the times of a run with no edit since the last pass.
 	Unedited times
 
-	source, folder string
+	folder string
 }
 
 // A change replaces the text of some files.
@@ -88,7 +88,7 @@ func (s *subject) path(names ...string) string {
 // open returns a project's subject. The first time, it copies the project, collects it and runs its tests.
 func open(source string) *subject {
 	source = must(filepath.Abs(source))
-	s := &subject{Name: filepath.Base(source), source: source}
+	s := &subject{Name: filepath.Base(source)}
 	s.folder = must(filepath.Abs(filepath.Join(*work, s.Name)))
 	text, err := os.ReadFile(s.path("results.json"))
 	if !errors.Is(err, fs.ErrNotExist) {

@@ -16,7 +16,6 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"frontload/model"
 	"frontload/model/format/internal/input"
 )
 
@@ -28,20 +27,6 @@ const (
 // errSysmon is the sign of coverage.py's sysmon tracer, which credits each line to one test only.
 var errSysmon = errors.New("no line has more than one context, the sign of the sysmon tracer, which loses coverage; " +
 	"run: " + pytestCommand)
-
-// ReadCoveragePy returns the lines that each pytest node id covers in a coverage.py database, with no times.
-// It trusts the tracer, and returns an empty suite if no test covers anything.
-func ReadCoveragePy(f *input.File) (*model.Suite, error) {
-	r, err := readCoveragePy(f)
-	if err != nil || !r.coverage.exactNames {
-		return &model.Suite{}, err
-	}
-	c, err := Merge([]*Report{r})
-	if err != nil {
-		return nil, err
-	}
-	return &c.Suite, nil
-}
 
 func isSQLite(f *input.File) bool { return bytes.HasPrefix(f.Head, []byte("SQLite format 3\x00")) }
 

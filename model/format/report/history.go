@@ -23,7 +23,6 @@ type PastResult struct {
 
 // A PastRun is one report. It lists a test at most once.
 type PastRun struct {
-	Path    string
 	Results []PastResult
 }
 
@@ -135,7 +134,7 @@ func newHistory(path string, reports []*pastReport, suite *model.Suite) (*Histor
 	h := &History{Suite: suite}
 	timed := make([]bool, len(l.Tests))
 	for _, r := range reports {
-		run := PastRun{Path: r.path}
+		var run PastRun
 		r.eachTest(func(test int, result PastResult) {
 			result.ID = l.Tests[test].ID
 			run.Results = append(run.Results, result)
