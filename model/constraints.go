@@ -137,8 +137,7 @@ func (c *Constraints) Fixing(order, tests Order) *Constraints {
 	}
 	var rules []rule
 	for position, t := range order {
-		_, fixed := c.Position(t)
-		if fixed || fixes[t] {
+		if c.IsFixed(t) || fixes[t] {
 			rules = append(rules, rule{test: t, position: int32(position), kind: pinnedAt})
 		}
 	}
@@ -164,6 +163,9 @@ func (c *Constraints) Position(test int32) (position int, fixed bool) {
 	}
 	return int(c.position[test]), c.position[test] != none
 }
+
+// IsFixed reports whether a test is fixed at a position.
+func (c *Constraints) IsFixed(test int32) bool { return !c.Empty() && c.position[test] != none }
 
 // Opens reports whether a test is among the fixed tests that open the order.
 func (c *Constraints) Opens(test int32) bool {

@@ -115,7 +115,7 @@ func (m *Model) header(a view.Area) string {
 	}
 	total := "no times"
 	if s.Timed {
-		total = theme.Seconds(s.Original.Ends[len(s.Original.Ends)-1])
+		total = theme.Seconds(s.Original.Seconds())
 	}
 	name := " "
 	if room >= roomForBrand {

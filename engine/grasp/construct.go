@@ -165,8 +165,7 @@ func (c *constructor) lowerGains(class int32) {
 
 // enter makes a test a candidate at its present value, unless its place is settled.
 func (c *constructor) enter(test int32) {
-	_, fixed := c.problem.Constraints.Position(test)
-	if fixed || c.builder.Placed(test) {
+	if c.problem.Constraints.IsFixed(test) || c.builder.Placed(test) {
 		return
 	}
 	var value float64

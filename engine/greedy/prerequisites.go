@@ -32,8 +32,7 @@ func (r *prerequisites) of(test int32) (tests []int32, complete bool) {
 				continue
 			}
 			tests = append(tests, t)
-			_, fixed := r.placer.Position(t)
-			if fixed || len(tests) > most {
+			if r.placer.IsFixed(t) || len(tests) > most {
 				return tests, false
 			}
 		}

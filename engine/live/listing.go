@@ -56,6 +56,9 @@ func (l *Listing) Share(tests int) float64 {
 	return l.cleared[tests-1]
 }
 
+// Seconds returns how long the whole order takes.
+func (l *Listing) Seconds() float64 { return l.Ends[len(l.Ends)-1] }
+
 // Within returns how many tests end within the given time.
 func (l *Listing) Within(seconds float64) int {
 	return sort.Search(len(l.Ends), func(i int) bool { return !model.Fits(l.Ends[i], seconds) })

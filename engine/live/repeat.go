@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"frontload/engine"
 	"frontload/engine/catalog"
 	"frontload/engine/study"
@@ -116,12 +114,8 @@ func (r Repetition) Duel(branch, other int) (wins, losses int, p float64) {
 			losses++
 		}
 	}
-	if wins == losses {
-		return wins, losses, 1
-	}
 	pairs := len(r.Losses) * (len(r.Losses) - 1) / 2
-	tail := distuv.Binomial{N: float64(wins + losses), P: 0.5}.CDF(float64(min(wins, losses)))
-	return wins, losses, min(1, 2*tail*float64(pairs))
+	return wins, losses, min(1, study.SignTest(wins, losses)*float64(pairs))
 }
 
 // Leader returns the branch that wins the most duels by seed, and whether it beats every other one by more

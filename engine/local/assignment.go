@@ -121,7 +121,7 @@ func (a *assignmentAnnealer) holdPinned(order model.Order, head int) {
 		}
 	}
 	for _, t := range order {
-		if !isFixed(a.Problem, t) {
+		if !a.Constraints.IsFixed(t) {
 			break
 		}
 		a.held[t] = buckets

@@ -84,7 +84,7 @@ func (d *Descent) Run(ctx context.Context, work, evaluations int64) {
 func (d *Descent) wake(from, to int) {
 	e := d.evaluator
 	for _, t := range e.order[max(from, 0):min(to+1, len(e.order))] {
-		if !d.awake[t] && !isFixed(e.Problem, t) {
+		if !d.awake[t] && !e.Constraints.IsFixed(t) {
 			d.awake[t] = true
 			d.waiting++
 		}
@@ -107,14 +107,14 @@ func (d *Descent) bestMove(position int) (best move, bestDelta float64) {
 		}
 	}
 	gain, delta := e.gain[test], 0.0
-	for i := position - 1; i >= from && !isFixed(e.Problem, e.order[i]); i-- {
+	for i := position - 1; i >= from && !e.Constraints.IsFixed(e.order[i]); i-- {
 		other := e.order[i]
 		gain += d.shared[i]
 		delta += float64(cost*e.gain[other]) - float64(e.Cost[other]*gain)
 		consider(move{i: i, j: position, up: true}, delta)
 	}
 	gain, delta = e.gain[test], 0
-	for j := position + 1; j <= to && !isFixed(e.Problem, e.order[j]); j++ {
+	for j := position + 1; j <= to && !e.Constraints.IsFixed(e.order[j]); j++ {
 		other := e.order[j]
 		delta += float64(e.Cost[other]*gain) - float64(cost*(e.gain[other]+d.shared[j]))
 		gain -= d.shared[j]
@@ -131,7 +131,7 @@ func (d *Descent) bestSwap(position int, best move, bestDelta float64) (move, fl
 	e := d.evaluator
 	for j, delta := range e.swapsWithFirst(position) {
 		m := move{i: position, j: j, up: true, down: true}
-		if delta < bestDelta && delta < -e.noise(m) && !isFixed(e.Problem, e.order[j]) && e.allows(m) {
+		if delta < bestDelta && delta < -e.noise(m) && !e.Constraints.IsFixed(e.order[j]) && e.allows(m) {
 			best, bestDelta = m, delta
 		}
 	}

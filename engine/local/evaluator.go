@@ -119,16 +119,11 @@ func (e *deltaEvaluator) pin(p *model.Problem) {
 	}
 	e.fixed, e.slots = make([]int32, n+1), nil
 	for i, t := range e.order {
-		if !isFixed(p, t) {
+		if !p.Constraints.IsFixed(t) {
 			e.slots = append(e.slots, i)
 		}
 		e.fixed[i+1] = int32(i + 1 - len(e.slots))
 	}
-}
-
-func isFixed(p *model.Problem, test int32) bool {
-	_, fixed := p.Constraints.Position(test)
-	return fixed
 }
 
 // load goes to an order that obeys the pins.

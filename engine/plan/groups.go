@@ -83,8 +83,7 @@ func (p *Plan) placeGroups(problem *model.Problem) *model.Constraints {
 	for i, gain := range problem.WeightGains(order) {
 		t := order[i]
 		key := blockKey{p.groups()[t], problem.Risk && p.Reasons()[t] != 0}
-		_, fixed := problem.Constraints.Position(t)
-		alone := fixed || key.group == noGroup
+		alone := problem.Constraints.IsFixed(t) || key.group == noGroup
 		b := byKey[key]
 		if alone || b == nil {
 			b = &block{}

@@ -94,7 +94,7 @@ func (f *facts) findReasons() []Reason {
 // Why says in a few words why a test is where it is: its pin, with the person's reason, or else its
 // strongest Reason. It is empty for a test that only its coverage and its time have placed.
 func (p *Plan) Why(test int32) string {
-	if _, fixed := p.Pinned.Position(test); !fixed {
+	if !p.Pinned.IsFixed(test) {
 		return p.Explain(test)
 	}
 	why := p.pinReasons()[test]

@@ -64,7 +64,7 @@ func (b *PinBound) precedence(order model.Order) (before, after map[int32]model.
 	lastFixed := int32(-1)
 	for _, t := range order[len(b.opening):][:len(b.middle)] {
 		inMiddle.add(t)
-		if !b.isFixed(t) {
+		if !b.Constraints.IsFixed(t) {
 			continue
 		}
 		if lastFixed >= 0 {
@@ -94,9 +94,9 @@ func (b *PinBound) milestones(order model.Order, after map[int32]model.Order) (t
 	for i, gain := range b.WeightGains(order)[:len(order)-len(b.closing)] {
 		t := order[i]
 		elapsed += b.Cost[t]
-		if i >= len(b.opening) && (b.isFixed(t) || len(after[t]) > 0) {
+		if i >= len(b.opening) && (b.Constraints.IsFixed(t) || len(after[t]) > 0) {
 			var held float64
-			if b.isFixed(t) {
+			if b.Constraints.IsFixed(t) {
 				held = b.Gain(nothing, t)
 			}
 			for _, later := range after[t] {

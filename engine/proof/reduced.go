@@ -22,25 +22,20 @@ type parts struct {
 func split(p *model.Problem, order model.Order) parts {
 	s := parts{Problem: p}
 	from, to := 0, len(order)
-	for from < to && s.isFixed(order[from]) {
+	for from < to && s.Constraints.IsFixed(order[from]) {
 		from++
 	}
-	for from < to && s.isFixed(order[to-1]) {
+	for from < to && s.Constraints.IsFixed(order[to-1]) {
 		to--
 	}
 	s.fixedUntil = to
-	for s.fixedUntil > 0 && !s.isFixed(order[s.fixedUntil-1]) {
+	for s.fixedUntil > 0 && !s.Constraints.IsFixed(order[s.fixedUntil-1]) {
 		s.fixedUntil--
 	}
 	order = slices.Clone(order)
 	s.opening, s.middle, s.closing = order[:from], order[from:to], order[to:]
 	slices.SortFunc(s.middle, func(a, b int32) int { return cmp.Or(cmp.Compare(p.Cost[a], p.Cost[b]), cmp.Compare(a, b)) })
 	return s
-}
-
-func (s *parts) isFixed(test int32) bool {
-	_, fixed := s.Constraints.Position(test)
-	return fixed
 }
 
 // noneFixedFrom reports whether no test is fixed at or after a position in the middle.

@@ -196,7 +196,7 @@ func (s *RiskSearch) options(state *riskState) []riskOption {
 		return !state.placer.Allows(o.test) || twin >= 0 && !state.placer.Placed(twin)
 	})
 	waiting := slices.ContainsFunc(s.Constraints.Pairs(), func(pair [2]int32) bool {
-		return !state.placer.Placed(pair[0]) && !s.isFixed(pair[1])
+		return !state.placer.Placed(pair[0]) && !s.Constraints.IsFixed(pair[1])
 	})
 	if waiting || !s.noneFixedFrom(len(state.path)) {
 		return options // Smith's rule holds only for tests that are free to swap
@@ -253,12 +253,12 @@ func (s *RiskSearch) notBetterEarlier(state *riskState, options []riskOption) []
 	change := make([]float64, len(options))
 	dropped := make([]bool, len(options))
 	passedBound := false
-	for i := len(state.path) - 1; i >= max(0, len(state.path)-mostPlaces) && !s.isFixed(state.path[i]); i-- {
+	for i := len(state.path) - 1; i >= max(0, len(state.path)-mostPlaces) && !s.Constraints.IsFixed(state.path[i]); i-- {
 		passed := state.path[i]
 		passedBound = passedBound || s.Constraints.Binds(passed)
 		s.remove(state.covered, passed)
 		for k, o := range options {
-			if dropped[k] || s.isFixed(o.test) || passedBound && s.Constraints.Binds(o.test) {
+			if dropped[k] || s.Constraints.IsFixed(o.test) || passedBound && s.Constraints.Binds(o.test) {
 				continue
 			}
 			change[k] += float64(s.Cost[o.test]*state.gains[i]) - float64(s.Cost[passed]*s.Gain(state.covered, o.test))

@@ -154,7 +154,7 @@ func (s *state) sureRatio(t int32) (sure float64) {
 // betterEarlier reports whether the area of the path and then t would fall by more than margin
 // if t moved to an earlier position. If so, no best order starts with that path and t.
 func (s *state) betterEarlier(t int32, margin float64) bool {
-	if s.isFixed(t) {
+	if s.Constraints.IsFixed(t) {
 		return false
 	}
 	shared := s.shared[:len(s.path)+1] // what t would take over from each test
@@ -165,7 +165,7 @@ func (s *state) betterEarlier(t int32, margin float64) bool {
 	s.work += 2*len(s.Classes[t]) + 3*len(s.path)
 	gain, change, bound := s.gain[t], 0.0, s.Constraints.Binds(t)
 	for i, passed := range slices.Backward(s.path) {
-		if s.isFixed(passed.test) || bound && s.Constraints.Binds(passed.test) {
+		if s.Constraints.IsFixed(passed.test) || bound && s.Constraints.Binds(passed.test) {
 			return false
 		}
 		gain += shared[i+1]

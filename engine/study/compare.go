@@ -61,7 +61,7 @@ func compare(x, y sample) Comparison {
 	case c.Exact:
 		c.P = 1
 	case x.deterministic || y.deterministic:
-		c.P = signTest(wins, losses)
+		c.P = SignTest(wins, losses)
 	case len(blocks) > 1:
 		c.P = newRankSums(2, blocks).p()
 	}

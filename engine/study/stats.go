@@ -154,8 +154,8 @@ func rankSumCDF(u, m, n int) float64 {
 	return floats.Sum(chances)
 }
 
-// signTest returns the two-sided p of getting so many wins and losses from tosses of a fair coin.
-func signTest(wins, losses int) float64 {
+// SignTest returns the two-sided p of getting so many wins and losses from tosses of a fair coin.
+func SignTest(wins, losses int) float64 {
 	if wins == losses {
 		return 1
 	}

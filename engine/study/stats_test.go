@@ -91,7 +91,7 @@ func TestHolmAndTheSignTestEqualR(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	}
-	p := signTest(12, 2)
+	p := SignTest(12, 2)
 	if !near(p, 0.012939453125, 1e-9) {
 		t.Errorf("the sign test gives %v", p)
 	}

@@ -43,7 +43,7 @@ func (p *Pages) Key() view.Binding {
 	b.Do = func(key int) view.Command {
 		if len(p.names) > 0 {
 			current := max(0, slices.Index(p.names, p.chosen))
-			p.chosen = p.names[(current+view.Sign(key)+len(p.names))%len(p.names)]
+			p.chosen = p.names[view.Cycle(current+view.Sign(key), len(p.names))]
 		}
 		return nil
 	}

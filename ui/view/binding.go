@@ -26,6 +26,9 @@ type Binding struct {
 // Sign turns the index of a key into a direction: -1 for even, 1 for odd.
 func Sign(key int) int { return 2*(key%2) - 1 }
 
+// Cycle brings an index into a list of n items whose ends are joined, so that -1 is the last and n the first.
+func Cycle(i, n int) int { return (i%n + n) % n }
+
 // Send returns a Do that always gives the same command.
 func Send(c Command) func(int) Command { return func(int) Command { return c } }
 

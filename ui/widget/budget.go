@@ -30,7 +30,7 @@ func typedBudget(s view.State, text string) view.Command {
 		if err != nil || !(percent >= 0 && percent <= 100) {
 			return view.Warn(strconv.Quote(text) + " is not a percentage from 0 to 100")
 		}
-		return budget(totalSeconds(s) * percent / 100)
+		return budget(s.Original.Seconds() * percent / 100)
 	}
 	length, err := engine.ParseDuration(cmp.Or(text, "0"))
 	if err != nil {
@@ -41,7 +41,7 @@ func typedBudget(s view.State, text string) view.Command {
 
 // nextBudget moves the budget to the next round time. Past either end it goes away.
 func nextBudget(s view.State, step int) view.Command {
-	total := totalSeconds(s)
+	total := s.Original.Seconds()
 	var stops []float64
 	for exponent := int(math.Floor(math.Log10(total))) - 4; len(stops) == 0 || stops[len(stops)-1] < total; exponent++ {
 		for _, digit := range []float64{1, 2, 3, 5} {

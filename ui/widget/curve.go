@@ -23,8 +23,6 @@ type Curve struct {
 // logarithmic is the default for all but a small suite, whose good orders would otherwise all look like a Γ.
 func (c *Curve) logarithmic(s view.State) bool { return len(s.Suite.Tests) > 30 != c.flipped }
 
-func totalSeconds(s view.State) float64 { return s.Original.Ends[len(s.Original.Ends)-1] }
-
 // Keys returns the keys for the budget and the scale.
 func (c *Curve) Keys(s view.State) []view.Binding {
 	return append(BudgetKeys(s), view.Binding{Keys: "Z", Help: "time on a log scale, or a linear one",
@@ -40,7 +38,7 @@ func (c *Curve) Slide(s view.State, order *view.Known) chart.Slide {
 	if s.Plan.Metric() == plan.Risk {
 		slide.Title, slide.Y = "Risk cleared", "cleared"
 	}
-	x, ended := chart.Axis{To: totalSeconds(s), Label: chart.SecondsLabel}, (*live.Listing).Within
+	x, ended := chart.Axis{To: s.Original.Seconds(), Label: chart.SecondsLabel}, (*live.Listing).Within
 	if s.Timed {
 		slide.Title += " over time"
 	} else {

@@ -75,7 +75,7 @@ func (*Menu) Update(view.State, tea.Msg) view.Command { return nil }
 func (d *Menu) Keys(view.State) []view.Binding {
 	keys := []view.Binding{
 		{Keys: "up down k j", Label: "↑/↓", Hint: "choose", Do: func(key int) view.Command {
-			d.Selected = (d.Selected + view.Sign(key) + len(d.Choices)) % len(d.Choices)
+			d.Selected = view.Cycle(d.Selected+view.Sign(key), len(d.Choices))
 			return nil
 		}},
 		{Keys: "enter", Hint: "confirm", Do: view.Send(d.take(d.Selected))},

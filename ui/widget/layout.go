@@ -41,7 +41,7 @@ func (l *Layout) Focused(panes []view.Pane) view.Pane {
 func (l *Layout) MoveFocus(panes []view.Pane, step int) {
 	panes = focusable(panes)
 	if len(panes) > 0 {
-		l.Focus = panes[(l.index(panes)+step+len(panes))%len(panes)].Name
+		l.Focus = panes[view.Cycle(l.index(panes)+step, len(panes))].Name
 	}
 }
 

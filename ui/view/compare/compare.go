@@ -102,7 +102,7 @@ func (v *View) Keys(s view.State) []view.Binding {
 
 func (v *View) move(key int) view.Command {
 	standings := v.job.Latest.Standings
-	v.chosen = standings[(v.place()+view.Sign(key)+len(standings))%len(standings)].Label
+	v.chosen = standings[view.Cycle(v.place()+view.Sign(key), len(standings))].Label
 	return nil
 }
 

@@ -70,14 +70,12 @@ type scene struct {
 // mating returns the pair on show. There must be a trace.
 func (sc scene) mating() *genetic.Mating { return &sc.Trace.Matings[sc.pairIndex()] }
 
-func (sc scene) pairIndex() int { return wrap(sc.pair, len(sc.Trace.Matings)) }
+func (sc scene) pairIndex() int { return view.Cycle(sc.pair, len(sc.Trace.Matings)) }
 
 // genes counts the tests that are free to move.
 func (sc scene) genes() int {
 	return sc.Snap.Plan.Problem.Constraints.FreeAmong(len(sc.Snap.Best.Order))
 }
-
-func wrap(i, n int) int { return (i%n + n) % n }
 
 // New returns the view as it starts.
 func New() *View { return &View{others: steps.New(), page: overview} }
@@ -140,7 +138,7 @@ func (v *View) Keys(s view.State) []view.Binding {
 		{
 			Keys: "left right h l shift+tab tab backspace enter", Label: "←/→", Hint: "walk",
 			Help: "walk through a generation, and on to the operators",
-			Do:   func(key int) view.Command { return v.show(s, wrap(v.page+1+view.Sign(key), len(pages)+1)-1) },
+			Do:   func(key int) view.Command { return v.show(s, view.Cycle(v.page+1+view.Sign(key), len(pages)+1)-1) },
 		},
 		upDown,
 		{

@@ -42,7 +42,7 @@ func (p *settings) keys(s view.State) []view.Binding {
 	return []view.Binding{
 		{Keys: "shift+tab tab", Label: "tab", Help: "choose a setting", Do: func(key int) view.Command {
 			n := len(settingsOf(s))
-			p.list.GoTo((p.list.Cursor + view.Sign(key) + n) % n)
+			p.list.GoTo(view.Cycle(p.list.Cursor+view.Sign(key), n))
 			return view.Tell(p.current(s).Name + " · " + p.meaning(s))
 		}},
 		{Keys: "left right h l", Label: "←/→", Hint: "set", Help: "change it",

@@ -33,7 +33,7 @@ func (c *cursor) keys(domains []tune.Domain) []view.Binding {
 	row, column := c.at(domains)
 	return []view.Binding{
 		{Keys: "up down k j", Label: "↑/↓", Help: "choose a setting", Do: func(key int) view.Command {
-			c.setting = domains[(row+view.Sign(key)+len(domains))%len(domains)].Setting
+			c.setting = domains[view.Cycle(row+view.Sign(key), len(domains))].Setting
 			return nil
 		}},
 		{Keys: "left right h l", Label: "←/→", Help: "choose a value", Do: func(key int) view.Command {

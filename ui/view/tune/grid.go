@@ -64,7 +64,7 @@ func (m *gridMode) drawingKey() drawingKey {
 	key.factor = factors[first]
 	others := slices.Delete(slices.Clone(factors), first, first+1)
 	if len(others) > 0 {
-		key.second = others[(m.partner%len(others)+len(others))%len(others)]
+		key.second = others[view.Cycle(m.partner, len(others))]
 	}
 	return key
 }
@@ -131,7 +131,7 @@ func (m *gridMode) move(key int) view.Command {
 	factors := m.job.Latest.analysis.Factors
 	if len(factors) > 0 {
 		current := slices.Index(factors, m.drawingKey().factor)
-		m.by = factors[(current+view.Sign(key)+len(factors))%len(factors)].Setting
+		m.by = factors[view.Cycle(current+view.Sign(key), len(factors))].Setting
 	}
 	return nil
 }

@@ -126,7 +126,7 @@ func (l *List) move(s view.State, rows int) view.Command {
 
 // SortBy sorts by the column some places to the right or, for zero, reverses the sort. It returns the column's name.
 func (l *List) SortBy(step int) string {
-	l.sortBy((l.sort.column + step + len(columns)) % len(columns))
+	l.sortBy(view.Cycle(l.sort.column+step, len(columns)))
 	return columns[l.sort.column].name
 }
 

@@ -153,11 +153,10 @@ func (l *List) precede(s view.State, tests []int32) view.Command {
 
 // pinMark is ◆ for a test fixed in place, and ◇ for one tied to another.
 func (l *List) pinMark(s view.State, test int32) string {
-	_, fixed := s.Plan.Pinned.Position(test)
 	switch {
 	case len(l.held) == 1 && l.held[0] == test:
 		return theme.Pin.Paint("→")
-	case fixed:
+	case s.Plan.Pinned.IsFixed(test):
 		return theme.Pin.Paint("◆")
 	case s.Plan.Pinned.Binds(test):
 		return theme.Pin.Paint("◇")
