@@ -27,7 +27,8 @@ var lineSuffix = regexp.MustCompile(`^(.*):(\d+)(?:-(\d+))?$`)
 // ParsePlace reads PATH, PATH:LINE or PATH:LINE-LINE.
 func ParsePlace(text string) (Place, error) {
 	place := Place{Path: strings.TrimSpace(text)}
-	if parts := lineSuffix.FindStringSubmatch(place.Path); parts != nil {
+	parts := lineSuffix.FindStringSubmatch(place.Path)
+	if parts != nil {
 		first, firstErr := strconv.ParseInt(parts[2], 10, 32)
 		last, lastErr := strconv.ParseInt(cmp.Or(parts[3], parts[2]), 10, 32)
 		if firstErr != nil || lastErr != nil || first < 1 || last < first {

@@ -258,7 +258,8 @@ func fileRecords(entries, old []*entry, wanted map[recordKey]*coverageRecord) {
 	s := stampsOf(entries)
 	for _, e := range entries {
 		// An entry whose own records are void comes from a merge, and is rewritten.
-		if slices.ContainsFunc(e.Coverage, func(r *coverageRecord) bool { return r.Unit == "" && !s.fitsTests(r, r.keyIn(e)) }) {
+		misfits := func(r *coverageRecord) bool { return r.Unit == "" && !s.fitsTests(r, r.keyIn(e)) }
+		if slices.ContainsFunc(e.Coverage, misfits) {
 			e.Coverage, changed[e.Path] = nil, e
 		}
 		for _, r := range e.Coverage {

@@ -87,7 +87,8 @@ func (p Plot) paintAreas(c draw.Canvas) {
 
 func (p Plot) paintLines(c draw.Canvas) {
 	for _, l := range p.Levels {
-		if y := p.Y.Place(l.At); within(y) {
+		y := p.Y.Place(l.At)
+		if within(y) {
 			c.StrokeLine2(pen(l.Style, 1.25, 6, 4), c.X(0), c.Y(y), c.X(1), c.Y(y))
 		}
 	}

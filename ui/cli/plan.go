@@ -151,7 +151,8 @@ func (f *planFlags) projectEvidence(ctx context.Context, path string, in input) 
 	root := suiteFolder(path)
 	if in.suite == nil || in.savedRun || !holdsProject(root, in.suite.Project) {
 		if f.changed != "" {
-			return plan.Evidence{}, fmt.Errorf("--changed needs a suite from frontload collect, in its project; %s is not one", path)
+			return plan.Evidence{}, fmt.Errorf(
+				"--changed needs a suite from frontload collect, in its project; %s is not one", path)
 		}
 		return plan.Evidence{}, nil
 	}

@@ -22,7 +22,8 @@ func samplesCommand() *cobra.Command {
 				if err != nil {
 					return failed(err)
 				}
-				lines = append(lines, fmt.Sprintf("%-21s %9s  %s", samplePrefix+s.Name, theme.Plural(len(suite.Tests), "test"), s.About))
+				size := theme.Plural(len(suite.Tests), "test")
+				lines = append(lines, fmt.Sprintf("%-21s %9s  %s", samplePrefix+s.Name, size, s.About))
 			}
 			return show(cmd, lines...)
 		},

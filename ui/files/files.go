@@ -65,7 +65,8 @@ func (f *Files) Keys(s view.State) []view.Binding {
 func (f *Files) Update(s view.State, msg tea.Msg) view.Command {
 	switch msg := msg.(type) {
 	case view.Refresh:
-		if pins := latestPins(s); !pins.Equal(f.latest) {
+		pins := latestPins(s)
+		if !pins.Equal(f.latest) {
 			f.latest = pins
 			return f.remember()
 		}

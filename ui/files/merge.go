@@ -110,7 +110,8 @@ func setList(pins *model.Pins, list []subject, last bool, places map[subject]pla
 	}
 	for _, s := range list {
 		if s.pattern {
-			pins.Patterns = append(pins.Patterns, model.Pattern{Match: s.name, Why: places[s].why, Last: last, Index: len(*ids)})
+			pattern := model.Pattern{Match: s.name, Why: places[s].why, Last: last, Index: len(*ids)}
+			pins.Patterns = append(pins.Patterns, pattern)
 		} else {
 			*ids = append(*ids, s.name)
 		}

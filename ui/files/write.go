@@ -70,7 +70,8 @@ func (f *Files) write(s view.State, j job) view.Command {
 			}
 		}
 		for _, o := range outputs {
-			if reason := recovery.objection(o); reason != "" {
+			reason := recovery.objection(o)
+			if reason != "" {
 				reasons = append(reasons, reason)
 			}
 		}

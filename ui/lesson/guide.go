@@ -95,8 +95,9 @@ func (g *Guide) Active() bool { return !g.left }
 
 // Filter implements ui.Guide.
 func (g *Guide) Filter(_ view.State, pressed tea.KeyMsg) (pass bool, c view.Command) {
-	is := func(i int) bool { return i < len(g.script) && g.script[i].key.String() == pressed.String() }
-	switch name := pressed.String(); {
+	name := pressed.String()
+	is := func(i int) bool { return i < len(g.script) && g.script[i].key.String() == name }
+	switch {
 	case g.left:
 		return true, nil
 	case g.resending && is(g.done):

@@ -3,7 +3,7 @@
 //
 // Whatever takes a pass over the suite is worked out in the background, in three steps:
 //
-//	the best order known ──▶ survey ──▶ listing (the selected file's lines)
+//	the best order known ──▶ overview ──▶ listing (the selected file's lines)
 //	                                └─▶ detail  (the selection's tests and curve)
 package code
 
@@ -28,7 +28,7 @@ const (
 // View is the Code view.
 type View struct {
 	comparison comparison
-	surveys    view.Memo[comparison, *survey]
+	overviews  view.Memo[comparison, *overview]
 	files      view.Memo[fileKey, *listing]
 	folders    view.Memo[folderKey, *listing]
 	details    view.Memo[subject, *detail]
@@ -82,14 +82,14 @@ func (v *View) Update(s view.State, msg tea.Msg) view.Command {
 
 // catchUp takes in what the background has worked out, and asks it for whatever is out of date.
 func (v *View) catchUp(s view.State) view.Command {
-	former, wanted := v.survey(), v.comparison
-	surveying := v.surveys.Want(wanted, func(context.Context) *survey { return newSurvey(wanted, former) })
+	former, wanted := v.overview(), v.comparison
+	overviewWork := v.overviews.Want(wanted, func(context.Context) *overview { return newOverview(wanted, former) })
 	if former == nil {
-		surveying = atOnceIfSmall(s, surveying)
+		overviewWork = atOnceIfSmall(s, overviewWork)
 	}
-	latest := v.survey()
+	latest := v.overview()
 	if latest == nil {
-		return surveying
+		return overviewWork
 	}
 	v.outline.follow(latest, s.Plan.Pins.Weights)
 
@@ -97,10 +97,10 @@ func (v *View) catchUp(s view.State) view.Command {
 	v.source.follow(v.listing(), v.standsOut)
 
 	of := subject{latest, v.selection()}
-	return view.Batch{surveying, listingWork, v.details.Want(of, func(context.Context) *detail { return newDetail(of) })}
+	return view.Batch{overviewWork, listingWork, v.details.Want(of, func(context.Context) *detail { return newDetail(of) })}
 }
 
-func (v *View) wantListing(s view.State, latest *survey, n int32) view.Command {
+func (v *View) wantListing(s view.State, latest *overview, n int32) view.Command {
 	key := fileKey{tree: latest.tree, node: n, visits: v.visits}
 	if latest.nodes[n].folder {
 		list := func(context.Context) *listing { return newFolderListing(latest.reach, n, s.Dir) }
@@ -121,10 +121,10 @@ func atOnceIfSmall(s view.State, memoWork view.Command) view.Command {
 	return nil
 }
 
-func (v *View) survey() *survey { return v.surveys.Value() }
+func (v *View) overview() *overview { return v.overviews.Value() }
 
 // ready reports whether there is a tree to draw.
-func (v *View) ready() bool { return v.survey() != nil && v.outline.tree == v.survey().tree }
+func (v *View) ready() bool { return v.overview() != nil && v.outline.tree == v.overview().tree }
 
 // listing returns the latest listing of the tree, or nil. For a moment it may be of the node selected before.
 func (v *View) listing() *listing {
@@ -141,7 +141,7 @@ func (v *View) listing() *listing {
 // detail returns the latest detail, or nil. For a moment it may be of what was selected before.
 func (v *View) detail() *detail {
 	d := v.details.Value()
-	if d == nil || d.survey.tree != v.outline.tree {
+	if d == nil || d.overview.tree != v.outline.tree {
 		return nil
 	}
 	return d

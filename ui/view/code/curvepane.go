@@ -7,20 +7,20 @@ import (
 )
 
 func (v *View) curvePane(s view.State, r view.Rect) view.Pane {
-	survey, n := v.survey(), v.outline.selected()
+	overview, n := v.overview(), v.outline.selected()
 	return view.Pane{
 		Name:  curvePane,
 		Rect:  r,
-		Title: "Share of " + theme.Name(survey.nodes[n].name, max(12, r.W-24)) + " reached",
+		Title: "Share of " + theme.Name(overview.nodes[n].name, max(12, r.W-24)) + " reached",
 		Note:  "log scale",
 		About: "How much of this the order has reached as time goes on. Further left is better.",
 		Keys:  append(v.weightKeys(s), v.backKey()),
-		Draw:  func(a view.Area) []string { return survey.plot(n).Render(a.W, a.H) },
+		Draw:  func(a view.Area) []string { return overview.plot(n).Render(a.W, a.H) },
 	}
 }
 
 // plot draws a node's curve beside that of all other code or, after a change of weight, beside its former one.
-func (s *survey) plot(n int32) chart.Plot {
+func (s *overview) plot(n int32) chart.Plot {
 	plot := chart.Plot{X: s.axis(), Y: chart.Axis{From: 0, To: 1, Label: chart.PercentLabel}}
 	add := func(series chart.Series, h *histogram) {
 		series.Points = s.curve(h)
@@ -52,14 +52,14 @@ func (v *View) Figures(view.State) view.Figures {
 	if !v.ready() {
 		return view.Figures{}
 	}
-	survey, n := v.survey(), v.outline.selected()
+	overview, n := v.overview(), v.outline.selected()
 	slide := chart.Slide{
-		Figure: survey.plot(n),
-		Title:  "When the order reaches " + spellPlace(survey.nodes[n].place(), 80),
+		Figure: overview.plot(n),
+		Title:  "When the order reaches " + spellPlace(overview.nodes[n].place(), 80),
 		X:      "time (log scale)",
 		Y:      "share reached",
 	}
-	if !survey.timed {
+	if !overview.timed {
 		slide.X = "tests run (log scale)"
 	}
 	return view.Figures{Slides: map[string]chart.Slide{"reached": slide}}

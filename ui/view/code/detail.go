@@ -7,10 +7,10 @@ import (
 	"frontload/model"
 )
 
-// A subject is a place that the person is looking at, under one survey.
+// A subject is a place that the person is looking at, under one overview.
 type subject struct {
-	survey *survey
-	place  model.Place
+	overview *overview
+	place    model.Place
 }
 
 // A detail is what the headline and the pane of tests show of a subject.
@@ -26,7 +26,7 @@ type detail struct {
 type coverer struct{ test, covers, adds int32 }
 
 func newDetail(of subject) *detail {
-	s := of.survey
+	s := of.overview
 	return &detail{subject: of, totals: s.totalsOf(s.within(of.place)...), tests: s.testsOf(of.place)}
 }
 
@@ -38,7 +38,9 @@ func (r *reach) testsOf(place model.Place) (tests []coverer) {
 		for _, test := range r.known.Plan.Users(place.Path) {
 			tests = append(tests, coverer{test: test})
 		}
-		slices.SortFunc(tests, func(a, b coverer) int { return cmp.Compare(r.known.Position[a.test], r.known.Position[b.test]) })
+		slices.SortFunc(tests, func(a, b coverer) int {
+			return cmp.Compare(r.known.Position[a.test], r.known.Position[b.test])
+		})
 		return tests
 	}
 	wanted := make([]bool, len(r.first))

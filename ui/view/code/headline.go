@@ -15,17 +15,18 @@ func (v *View) headline(s view.State, width int) []string {
 	if theme.Width(second) >= width {
 		second = theme.Faint.Paint("Press + on code that matters more, and the order follows.")
 	}
-	survey := v.survey()
+	overview := v.overview()
 	switch {
-	case survey.before != nil:
-		second = survey.describeWeight(width - 1)
-	case survey.lost != nil:
-		second = survey.describeLimit(width - 1)
+	case overview.before != nil:
+		second = overview.describeWeight(width - 1)
+	case overview.lost != nil:
+		second = overview.describeLimit(width - 1)
 	case s.Plan.Metric() == "apfd":
 		second = theme.Faint.Paint("APFD counts faults and not code, so weights do not change this order.")
 	}
 	first := ""
-	if d := v.detail(); d != nil {
+	d := v.detail()
+	if d != nil {
 		first = d.describe(width - 1)
 	}
 	return []string{" " + first, " " + second}
@@ -33,7 +34,7 @@ func (v *View) headline(s view.State, width int) []string {
 
 // describe says how large the place is, and when it is reached.
 func (d *detail) describe(width int) string {
-	s, totals := d.survey, d.totals
+	s, totals := d.overview, d.totals
 	name := theme.Bold.Paint(spellPlace(d.place, width/2))
 	if totals.count == 0 {
 		return name + "  " + theme.Faint.Paint("no test covers this")
@@ -53,7 +54,7 @@ func (d *detail) describe(width int) string {
 }
 
 // describeWeight gives the gain and the cost of the last change of weight: "billing 8× sooner; the rest 4% later".
-func (s *survey) describeWeight(width int) string {
+func (s *overview) describeWeight(width int) string {
 	paint := func(change string) string {
 		switch {
 		case strings.HasSuffix(change, "sooner"):
@@ -83,7 +84,7 @@ func (s *survey) describeWeight(width int) string {
 }
 
 // describeLimit says what the budget or the confidence keeps and loses.
-func (s *survey) describeLimit(width int) string {
+func (s *overview) describeLimit(width int) string {
 	all, kept := s.totals[root], s.known.Kept
 	text := fmt.Sprintf("The cut keeps %s of %s", theme.Count(len(kept)), theme.Plural(len(s.known.Order), "test"))
 	if s.timed {

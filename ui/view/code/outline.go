@@ -31,8 +31,8 @@ func newOutline() outline { return outline{open: map[string]bool{}, test: noTest
 
 func (o *outline) selected() int32 { return o.rows[min(o.Cursor, len(o.rows)-1)] }
 
-// follow turns to a survey's tree, if that is a new one. The first is unfolded to show its changes and weights.
-func (o *outline) follow(s *survey, weights model.Weights) {
+// follow turns to an overview's tree, if that is a new one. The first is unfolded to show its changes and weights.
+func (o *outline) follow(s *overview, weights model.Weights) {
 	if o.tree == s.tree {
 		return
 	}
@@ -53,7 +53,7 @@ func (o *outline) follow(s *survey, weights model.Weights) {
 	}
 }
 
-func (o *outline) unfoldAtFirst(s *survey, weights model.Weights) {
+func (o *outline) unfoldAtFirst(s *overview, weights model.Weights) {
 	// Whole levels are unfolded while they fit on a screen, and one more if that would leave it half empty.
 	const halfScreen, screen, tooMany = 16, 40, 300
 	var atDepth []int

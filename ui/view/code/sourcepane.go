@@ -93,9 +93,9 @@ func (v *View) hasChanged(r row) bool {
 		return true
 	}
 	if r.number == 0 {
-		return slices.ContainsFunc(r.requirements, v.survey().known.Plan.Changed)
+		return slices.ContainsFunc(r.requirements, v.overview().known.Plan.Changed)
 	}
-	for _, change := range v.survey().known.Plan.Evidence.Lines {
+	for _, change := range v.overview().known.Plan.Evidence.Lines {
 		if change.Place().Holds(r.place) {
 			return true
 		}
@@ -245,7 +245,7 @@ func (v *View) drawSource(s view.State, l *listing, a view.Area) []string {
 
 // gutter draws what precedes a row's text: its number, a mark of change, when it is reached, and its weight.
 func (v *View) gutter(s view.State, r row, widths sourceWidths, selected bool) string {
-	survey := v.survey()
+	overview := v.overview()
 	number, mark, time, bar := theme.Faint, " ", "", theme.Faint.Paint("│")
 	if selected {
 		number = theme.Key
@@ -254,10 +254,10 @@ func (v *View) gutter(s view.State, r row, widths sourceWidths, selected bool) s
 		mark = changedStyle.Paint("●")
 	}
 	if len(r.requirements) > 0 {
-		earliest := survey.earliest(r.requirements)
-		style := survey.style(survey.when(earliest))
-		time = survey.spell(survey.when(earliest))
-		if survey.lost != nil && survey.lost[earliest] {
+		earliest := overview.earliest(r.requirements)
+		style := overview.style(overview.when(earliest))
+		time = overview.spell(overview.when(earliest))
+		if overview.lost != nil && overview.lost[earliest] {
 			style, time = lostStyle, "lost"
 		}
 		if v.outline.test != noTest && !v.standsOut(r) {
@@ -266,7 +266,8 @@ func (v *View) gutter(s view.State, r row, widths sourceWidths, selected bool) s
 		time, bar = style.Paint(time), style.Paint("┃")
 	}
 	weight := ""
-	if given, from := s.Plan.Pins.Weights.Of(r.place); from.Line > 0 {
+	given, from := s.Plan.Pins.Weights.Of(r.place)
+	if from.Line > 0 {
 		weight = theme.Pin.Paint(spellWeight(given))
 	}
 	return number.Paint(theme.Right(view.If(r.number > 0, fmt.Sprint(r.number))+" ", widths.number)) + mark +
@@ -298,21 +299,21 @@ func (v *View) body(l *listing, i int, widths sourceWidths, selected bool) strin
 	}
 
 	// A line that has the same tests as the one above only points up to it.
-	survey := v.survey()
-	earliest := survey.earliest(r.requirements)
+	overview := v.overview()
+	earliest := overview.earliest(r.requirements)
 	if l.hasText && i > v.source.Top && len(l.rows[i-1].requirements) > 0 && !selected {
-		above := survey.earliest(l.rows[i-1].requirements)
-		if survey.first[above] == survey.first[earliest] && survey.coverers[above] == survey.coverers[earliest] {
+		above := overview.earliest(l.rows[i-1].requirements)
+		if overview.first[above] == overview.first[earliest] && overview.coverers[above] == overview.coverers[earliest] {
 			return text + theme.Faint.Paint(" ┊")
 		}
 	}
-	if survey.first[earliest] == noTest {
+	if overview.first[earliest] == noTest {
 		return text
 	}
 	if l.hasText && !selected {
 		style = theme.Faint
 	}
-	more := view.If(survey.coverers[earliest] > 1, " +"+theme.Count(survey.coverers[earliest]-1))
-	name := fitOwnName(survey.suite.Tests[survey.first[earliest]].ID, widths.tests-1-len(more))
+	more := view.If(overview.coverers[earliest] > 1, " +"+theme.Count(overview.coverers[earliest]-1))
+	name := fitOwnName(overview.suite.Tests[overview.first[earliest]].ID, widths.tests-1-len(more))
 	return text + " " + style.Paint(name) + theme.Faint.Paint(more)
 }

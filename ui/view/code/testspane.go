@@ -110,17 +110,17 @@ func (v *View) listTests(place model.Place) view.Command {
 		}
 		return view.Show{Title: "Tests", Msg: list}
 	}
-	survey := v.survey()
-	if v.details.Has(subject{survey, place}) {
+	overview := v.overview()
+	if v.details.Has(subject{overview, place}) {
 		return show(v.details.Value().tests)
 	}
-	return view.Go(func(context.Context) tea.Msg { return show(survey.testsOf(place)) })
+	return view.Go(func(context.Context) tea.Msg { return show(overview.testsOf(place)) })
 }
 
 func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
 	const count = 7
-	survey := d.survey
-	position := len(theme.Count(len(survey.known.Order)))
+	overview := d.overview
+	position := len(theme.Count(len(overview.known.Order)))
 	covered, why := 0, 0
 	if a.W >= 60 {
 		covered = count
@@ -138,20 +138,20 @@ func (v *View) drawTests(s view.State, d *detail, a view.Area) []string {
 		c := d.tests[i]
 		selected := a.Focused && i == v.tests.Cursor
 		style := theme.Plain
-		ends := survey.style(survey.ends[c.test]).Paint(survey.spell(survey.ends[c.test]))
+		ends := overview.style(overview.ends[c.test]).Paint(overview.spell(overview.ends[c.test]))
 		if c.adds == 0 && c.covers > 0 {
 			style = theme.Faint
 		}
-		if survey.known.Cut != nil && survey.known.Cut[c.test] {
+		if overview.known.Cut != nil && overview.known.Cut[c.test] {
 			ends = lostStyle.Paint("cut")
 		}
 		if selected {
 			style = theme.Cursor
 		}
-		id := survey.suite.Tests[c.test].ID
-		return cells(pointer(selected), theme.Faint.Paint(theme.Count(survey.known.Position[c.test]+1)),
+		id := overview.suite.Tests[c.test].ID
+		return cells(pointer(selected), theme.Faint.Paint(theme.Count(overview.known.Position[c.test]+1)),
 			style.Paint(fitTest(id, names)), ends, view.If(c.covers > 0, theme.Faint.Paint(theme.Count(c.covers))),
-			view.If(c.adds > 0, "+"+theme.Count(c.adds)), view.If(why > 0, theme.Safe(survey.known.Plan.Why(c.test))))
+			view.If(c.adds > 0, "+"+theme.Count(c.adds)), view.If(why > 0, theme.Safe(overview.known.Plan.Why(c.test))))
 	}
 	heading := theme.Faint.Paint(cells(" ", "#", "test", "ends", "covers", "first", "why"))
 	return slices.Insert(v.tests.Draw(a.Part(0, 1, a.W, a.H), row, nil), 0, heading)

@@ -32,13 +32,13 @@ func (v *View) treePane(s view.State, r view.Rect) view.Pane {
 	if o.query != "" {
 		pane.Title += " matching " + theme.Name(o.query, 20)
 	}
-	survey := v.survey()
+	overview := v.overview()
 	switch {
 	case o.filtered():
 		pane.Note = "esc shows all"
-	case survey.lost != nil:
-		pane.Note = "cut at " + theme.Plural(len(survey.known.Kept), "test")
-	case survey.totals[root].changed > 0:
+	case overview.lost != nil:
+		pane.Note = "cut at " + theme.Plural(len(overview.known.Kept), "test")
+	case overview.totals[root].changed > 0:
 		pane.Note = "● changed"
 	}
 	return pane
@@ -60,9 +60,9 @@ func (v *View) treeKeys() []view.Binding {
 		{Keys: "tab", Help: "go to the pane on the right", Do: func(int) view.Command { return v.enterSource() }},
 		{Keys: "/", Hint: "find", Help: "find files by their path", Do: func(int) view.Command { return v.askQuery() }},
 		{
-			Keys: "K J", Label: "K/J", Hint: view.If(v.survey().totals[root].changed > 0, "changes"),
+			Keys: "K J", Label: "K/J", Hint: view.If(v.overview().totals[root].changed > 0, "changes"),
 			Help:    "go to the previous or the next changed file",
-			Refusal: view.If(v.survey().totals[root].changed == 0, "No file is known to have changed"),
+			Refusal: view.If(v.overview().totals[root].changed == 0, "No file is known to have changed"),
 			Do:      func(key int) view.Command { return v.goToChangedFile(view.Sign(key)) },
 		},
 		{Keys: "esc", Hint: view.If(o.filtered(), "all"), Help: "show all the code again", Do: func(int) view.Command {
@@ -121,7 +121,7 @@ func (v *View) askQuery() view.Command {
 }
 
 func (v *View) goToChangedFile(step int) view.Command {
-	s := v.survey()
+	s := v.overview()
 	n := nextWhere(int(v.outline.selected()), step, len(s.nodes), func(n int) bool {
 		return !s.nodes[n].folder && s.totals[n].changed > 0
 	})
@@ -149,18 +149,18 @@ type column struct {
 
 // columns returns those that fit in a width, and the width that they leave for the names.
 func (v *View) columns(s view.State, width int) (columns []column, names int) {
-	survey := v.survey()
-	size := column{survey.suite.Noun() + "s", 7, v.sizeCell}
+	overview := v.overview()
+	size := column{overview.suite.Noun() + "s", 7, v.sizeCell}
 	if len(size.heading) > size.width {
 		size.heading = "size"
 	}
 	reached := column{"reached", 7, v.reachedCell}
 	weight := column{"weight", 6, func(n int32) string { return v.weightCell(s, n) }}
 	var shift, lost, spread column
-	if survey.before != nil {
+	if overview.before != nil {
 		shift = column{"moved", 6, v.shiftCell}
 	}
-	if survey.lost != nil {
+	if overview.lost != nil {
 		lost = column{"lost", 5, v.lostCell}
 	}
 
@@ -176,8 +176,8 @@ func (v *View) columns(s view.State, width int) (columns []column, names int) {
 	}
 	room := names - 2 - min(max(leastNames, v.widestName()), max(leastNames+2, names*9/20))
 	if room >= leastTimeline {
-		spread = column{" " + survey.ruler(room), room + 1, func(n int32) string {
-			return " " + survey.sparkline(survey.histogramOf(n), room)
+		spread = column{" " + overview.ruler(room), room + 1, func(n int32) string {
+			return " " + overview.sparkline(overview.histogramOf(n), room)
 		}}
 		names -= room + 2
 	}
@@ -214,7 +214,7 @@ func (v *View) drawTree(s view.State, a view.Area) []string {
 }
 
 func (v *View) nameCell(n int32, selected, focused bool, width int) string {
-	node, totals := v.outline.tree.nodes[n], v.survey().totals[n]
+	node, totals := v.outline.tree.nodes[n], v.overview().totals[n]
 	indent := strings.Repeat(" ", min(indentWidth*max(0, node.depth-1), width/3))
 	sign, style := "  ", theme.Plain
 	switch {
@@ -249,7 +249,7 @@ func pointer(selected bool) string {
 }
 
 func (v *View) sizeCell(n int32) string {
-	size := v.survey().totals[n].count
+	size := v.overview().totals[n].count
 	switch {
 	case size == 0:
 		return ""
@@ -260,7 +260,7 @@ func (v *View) sizeCell(n int32) string {
 }
 
 func (v *View) reachedCell(n int32) string {
-	s := v.survey()
+	s := v.overview()
 	if s.totals[n].count == 0 {
 		return theme.Faint.Paint("never")
 	}
@@ -269,7 +269,7 @@ func (v *View) reachedCell(n int32) string {
 
 // shiftCell says how the last change of weight has moved a node.
 func (v *View) shiftCell(n int32) string {
-	s := v.survey()
+	s := v.overview()
 	amount, direction, _ := strings.Cut(compareTimes(s.totals[n].sum, s.before.totals[n].sum), " ")
 	switch {
 	case direction == "sooner":
@@ -283,7 +283,7 @@ func (v *View) shiftCell(n int32) string {
 }
 
 func (v *View) lostCell(n int32) string {
-	totals := v.survey().totals[n]
+	totals := v.overview().totals[n]
 	if totals.lost == 0 {
 		return ""
 	}

@@ -86,9 +86,9 @@ func (v *View) typedWeight(s view.State, text string) view.Command {
 // reweigh gives the selection a weight. One that it would inherit anyway is not written down.
 func (v *View) reweigh(s view.State, weight float64) view.Command {
 	place := v.weighable(s.Plan.Pins.Weights)
-	survey := v.survey()
-	changedFile := place.Line == 0 && survey.totals[survey.byPath[place.Path]].changed > 0
-	if len(survey.within(place)) == 0 && !changedFile {
+	overview := v.overview()
+	changedFile := place.Line == 0 && overview.totals[overview.byPath[place.Path]].changed > 0
+	if len(overview.within(place)) == 0 && !changedFile {
 		return view.Warn("No test covers " + place.String() + ", so a weight would change nothing")
 	}
 	pins := s.Plan.Pins.WithoutWeight(place)

@@ -53,8 +53,8 @@ func differingPlaces(a, b model.Weights) []model.Place {
 	})
 }
 
-// A survey is all that the view draws of the whole tree. It is worked out in the background, and is immutable.
-type survey struct {
+// An overview is all that the view draws of the whole tree. It is worked out in the background, and is immutable.
+type overview struct {
 	// reach is that of the best order known.
 	*reach
 	otherFiles []string
@@ -66,9 +66,9 @@ type survey struct {
 	gain, price string
 }
 
-// newSurvey reuses what it can of the former survey, which may be nil.
-func newSurvey(c comparison, former *survey) *survey {
-	s := &survey{otherFiles: otherFiles(c.now.Plan)}
+// newOverview reuses what it can of the former overview, which may be nil.
+func newOverview(c comparison, former *overview) *overview {
+	s := &overview{otherFiles: otherFiles(c.now.Plan)}
 	var t *tree
 	var reusable []*reach
 	if former != nil && former.suite == c.now.Plan.Suite && slices.Equal(former.otherFiles, s.otherFiles) {
