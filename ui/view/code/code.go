@@ -4,7 +4,7 @@
 // Whatever takes a pass over the suite is worked out in the background, in three steps:
 //
 //	the best order known ──▶ overview ──▶ listing (the selected file's lines)
-//	                                └─▶ detail  (the selection's tests and curve)
+//	                               └────▶ detail  (the selection's tests and curve)
 package code
 
 import (

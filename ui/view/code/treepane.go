@@ -132,7 +132,7 @@ func (v *View) goToChangedFile(step int) view.Command {
 // nextWhere steps from an index, round the ends of n, to the next that is wanted. With none it returns from.
 func nextWhere(from, step, n int, wanted func(i int) bool) int {
 	for distance := 1; distance < n; distance++ {
-		i := (from + distance*step + n) % n
+		i := view.Cycle(from+distance*step, n)
 		if wanted(i) {
 			return i
 		}
