@@ -13,6 +13,8 @@ type Project struct {
 	// No targets means the whole project.
 	Targets []string `json:"targets,omitempty"`
 	Flags   []string `json:"flags,omitempty"`
+	// RootOnPath says that a pytest project's tests import from its folder, as python -m pytest lets them.
+	RootOnPath bool `json:"-"`
 	// Commit is the revision that was checked out. Only version 1 files have it.
 	Commit string `json:"commit,omitempty"`
 	// Files holds a short hash of every line of each source file, and of the whole of each data file.

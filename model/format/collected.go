@@ -29,6 +29,8 @@ type collectedHead struct {
 	Runner  string   `json:"runner"`
 	Targets []string `json:"targets,omitempty"`
 	Flags   []string `json:"flags,omitempty"`
+
+	RootOnPath bool `json:"root_on_path,omitempty"`
 }
 
 // An entry is a file, a unit of tests, or both. One that has only a Part is a divider.

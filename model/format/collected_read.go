@@ -102,7 +102,7 @@ func (f *collectedFile) suite(name string, text []byte) (*model.Suite, error) {
 	r := &collectedReader{units: map[string]unitRange{}, places: map[string]input.Place{}}
 	r.Name, r.Unit = f.Name, f.Unit
 	r.Project = &model.Project{
-		Runner: f.Runner, Targets: f.Targets, Flags: f.Flags,
+		Runner: f.Runner, Targets: f.Targets, Flags: f.Flags, RootOnPath: f.RootOnPath,
 		Files: map[string][]byte{}, Sources: map[string]map[string][2]int32{}, Opens: map[string][]string{},
 		Needs: map[string][]string{}, BrokenBy: map[string][]string{}, Traits: map[string]model.Trait{},
 		Setups: map[string]string{},

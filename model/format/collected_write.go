@@ -107,7 +107,8 @@ func (c *Collected) Save(s *model.Suite) (changed bool, err error) {
 func (c *Collected) updatedText(s *model.Suite) ([]byte, error) {
 	entries, p := entriesOf(s), s.Project
 	fileRecords(entries, c.entries, recordsOf(s))
-	return encodeCollected(collectedHead{collectedVersion, s.Name, s.Unit, p.Runner, p.Targets, p.Flags}, entries)
+	head := collectedHead{collectedVersion, s.Name, s.Unit, p.Runner, p.Targets, p.Flags, p.RootOnPath}
+	return encodeCollected(head, entries)
 }
 
 // entriesOf returns a suite's entries without their coverage, by path.

@@ -15,6 +15,7 @@ import (
 	"frontload/engine/project"
 	"frontload/engine/project/changes"
 	"frontload/engine/project/collect/measure"
+	"frontload/engine/project/pytest"
 	"frontload/engine/project/runner"
 	"frontload/model"
 	"frontload/model/format"
@@ -103,7 +104,7 @@ func measureSuite(ctx context.Context, p *project.Project, s *scope, opt Options
 	if s.previous != nil {
 		request.Known = knownUnits(s.previous, files.tree.Drift(s.previous), request.Blocks)
 	}
-	found, err := p.Kind.Measure(ctx, request)
+	found, err := measureImportably(ctx, p, s, request, result)
 	if err != nil {
 		return nil, err
 	}
@@ -126,6 +127,29 @@ func measureSuite(ctx context.Context, p *project.Project, s *scope, opt Options
 	}
 	result.Measured = assemble(suite, s.mergeUnits(p.Root, request.Known, found), request.Blocks.All(), files)
 	return suite, nil
+}
+
+// measureImportably measures the tests, and again if they turn out to need the project's folder on
+// Python's path. Only a collect that starts afresh decides that: in any other, an edit has broken the imports.
+func measureImportably(
+	ctx context.Context, p *project.Project, s *scope, request *measure.Request, result *Result,
+) (*measure.Findings, error) {
+	request.RootOnPath = s.stored.RootOnPath
+	found, err := p.Kind.Measure(ctx, request)
+	if err != nil || s.previous != nil {
+		return found, err
+	}
+	for _, problem := range found.Problems {
+		module := pytest.MissedInRoot(p.Root, problem.Output)
+		if module != "" {
+			result.Notes = append(result.Notes, "plain pytest cannot import "+module+
+				", so collect and run add the project's folder to Python's path, as python -m pytest does")
+			s.stored.RootOnPath, request.RootOnPath, request.Blocks = true, true, &measure.Blocks{}
+			request.Progress.Begin(measure.Listing, 0)
+			return p.Kind.Measure(ctx, request)
+		}
+	}
+	return found, nil
 }
 
 // A WriteError says that the suite was measured, but its file could not be written.

@@ -55,7 +55,7 @@ func newScope(p *project.Project, old *model.Suite, opt Options) *scope {
 		s.note("measuring every test, to bring the suite file from version 1 to version 2")
 		return s
 	}
-	s.previous = old
+	s.previous, s.stored.RootOnPath = old, was.RootOnPath
 	namesTests := slices.ContainsFunc(s.targets, func(target string) bool { return strings.Contains(target, "::") })
 	s.filtersTests = s.isPartial && (hasOtherFlags || namesTests)
 	return s

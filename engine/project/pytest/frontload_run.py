@@ -173,8 +173,9 @@ class ShardChooser:
         spread = zlib.crc32(file.encode()) % self.shard["count"]
         return bool(self.shard["assigned"].get(file, spread) == self.shard["index"])
 
-    @pytest.hookimpl(tryfirst=True)
+    @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        """Act after -k and -m, so that a choice which matches nothing fails every shard."""
         self.project_has_tests = bool(items)
         config.hook.pytest_deselected(items=[item for item in items if not self.holds(item)])
         items[:] = [item for item in items if self.holds(item)]
@@ -309,6 +310,8 @@ class Server:
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
     """Act before any of the project's own code is imported."""
+    if SETTINGS["root_on_path"]:
+        sys.path.append(SETTINGS["root"])
     options = early_config.known_args_namespace
     has_workers = getattr(options, "numprocesses", 0) or getattr(options, "tx", 0)
     if os.environ.pop("FRONTLOAD_RUN", None) and (SETTINGS["requests"] or not has_workers):

@@ -37,6 +37,7 @@ type settings struct {
 	// Spare asks for a copy of the process, in which a batch can start afresh.
 	Spare      bool    `json:"spare"`
 	PythonPath *string `json:"python_path"`
+	RootOnPath bool    `json:"root_on_path"`
 }
 
 // command returns the user's pytest command, with some flags added.
@@ -53,7 +54,7 @@ func (r *Runner) install(cmd *exec.Cmd, s settings) (mark []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Mark, s.Root, s.Shard = rand.Text(), r.Root, r.Shard
+	s.Mark, s.Root, s.Shard, s.RootOnPath = rand.Text(), r.Root, r.Shard, r.RootOnPath
 	search := dir
 	if own, set := os.LookupEnv("PYTHONPATH"); set {
 		s.PythonPath = &own

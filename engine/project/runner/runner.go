@@ -18,6 +18,8 @@ type Config struct {
 	Scratch string
 	// Targets are packages or paths, and Flags are the runner's own.
 	Targets, Flags []string
+	// RootOnPath adds Root to Python's path.
+	RootOnPath bool
 	// Collected lists the ids in the suite file, which name the subtests that are ordered one by one.
 	Collected []string
 	// NoFullPass says that batches alone give the verdict, so that they must check all that the runner would.

@@ -89,6 +89,8 @@ func (r *run) config(scratch string) runner.Config {
 	}
 	if p.Suite != nil {
 		config.Flags = p.Kind.JoinFlags(p.Suite.Project.Flags, r.Flags)
+		// A version 1 suite, which has no units, was always collected and run that way.
+		config.RootOnPath = p.Suite.Project.RootOnPath || len(p.Suite.Project.Units) == 0
 		config.Collected = p.Suite.IDs(model.Identity(len(p.Suite.Tests)))
 		if len(r.Targets) == 0 && config.WorkDir() == p.Root {
 			config.Targets = p.Suite.Project.Targets

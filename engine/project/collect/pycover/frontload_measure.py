@@ -291,7 +291,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Wrapper:
     if PLUGIN:
         early_config.known_args_namespace.cov_source = []  # the project's own --cov
         sys.pycache_prefix = sys.pycache_prefix or PLUGIN.job["bytecode"]
-        sys.path.append(os.getcwd())  # for projects that rely on python -m pytest
+        if PLUGIN.job["root_on_path"]:
+            sys.path.append(os.getcwd())
         early_config.pluginmanager.register(PLUGIN)
     yield
 

@@ -86,7 +86,9 @@ func Measure(ctx context.Context, request *measure.Request) (*measure.Findings, 
 		return nil, err
 	}
 	childLog := filepath.Join(m.Scratch, "children")
-	if err := errors.Join(os.CopyFS(m.pluginFolder(), plugin), os.WriteFile(childLog, nil, 0o600)); err != nil {
+	// One collect may measure twice.
+	err = errors.Join(os.RemoveAll(m.pluginFolder()), os.CopyFS(m.pluginFolder(), plugin), os.WriteFile(childLog, nil, 0o600))
+	if err != nil {
 		return nil, err
 	}
 	began := time.Now()

@@ -31,8 +31,9 @@ type job struct {
 	Lists bool     `json:"lists"`
 	Known []string `json:"known"`
 	// ChildLog, if set, asks for coverage. It is the file to which child processes append theirs.
-	ChildLog string `json:"child_log"`
-	Root     string `json:"root"`
+	ChildLog   string `json:"child_log"`
+	Root       string `json:"root"`
+	RootOnPath bool   `json:"root_on_path"`
 	// Bytecode is the folder for Python's compiled files, which keeps them out of the project.
 	Bytecode string `json:"bytecode"`
 	// Mark starts each line that is an event.
@@ -97,7 +98,7 @@ func (l *launcher) command(j job) (*exec.Cmd, error) {
 // run does a job, and calls each with every event. A test that ends its process is told of as
 // crashed or hung, and the others go on in a new one. The error is a failure outside any test.
 func (l *launcher) run(ctx context.Context, j job, each func(*event)) error {
-	j.Root, j.Mark = l.Root, rand.Text()
+	j.Root, j.RootOnPath, j.Mark = l.Root, l.RootOnPath, rand.Text()
 	for {
 		began := time.Now()
 		var waiting []string
