@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"frontload/model"
 	"frontload/model/format"
@@ -60,6 +61,7 @@ func Find(dir string) (*Project, error) {
 			break
 		}
 	}
+	p.passOverConftest()
 	if p.Root != dir || p.Kind == nil {
 		p.preferLooseTests()
 	}
@@ -71,6 +73,23 @@ func Find(dir string) (*Project, error) {
 		return p, ErrNoProject
 	}
 	return p, nil
+}
+
+// passOverConftest moves the root up from a folder that only a conftest.py marks, as tests/ often is,
+// to the pytest project above it in the same repository.
+func (p *Project) passOverConftest() {
+	if p.Kind == nil || p.Kind.Name != Pytest {
+		return
+	}
+	settings := slices.DeleteFunc(slices.Clone(p.Kind.Markers), func(name string) bool { return name == "conftest.py" })
+	for at := range ancestors(p.Root) {
+		if markedKind(at) == p.Kind {
+			p.Root = at
+		}
+		if matchesAny(at, settings) || exists(filepath.Join(at, ".git")) {
+			return
+		}
+	}
 }
 
 // preferLooseTests takes the folder itself for a project if it holds tests of a kind that nothing above it marks.
