@@ -20,7 +20,7 @@ type Runner struct {
 	units    []*runner.Unit
 	// subtests lists, by the id of a test that is split, the names of the subtests that stand for it.
 	subtests map[string][]string
-	// entered holds the ids of the split tests that some batch has run.
+	// entered holds the ids of the tests that some batch has run.
 	entered map[string]bool
 
 	builds   map[string]*build
@@ -164,7 +164,7 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	if binary.Err != nil {
 		return &runner.BuildError{Err: binary.Err}
 	}
-	run, skip := r.choose(batch.Tests)
+	run, skip := r.choose(batch)
 	args := []string{"-test.timeout=" + cmp.Or(r.Flag("timeout"), "10m")}
 	if len(skip) > 0 {
 		args = append(args, "-test.skip="+strings.TrimSuffix(pattern(skip, nil)+"|"+r.Flag("skip"), "|"))
@@ -183,6 +183,7 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 	failed, tell := false, observer.Ended
 	observer.Ended = func(result runner.Result) {
 		failed = failed || result.Status.Bad()
+		r.entered[result.ID] = true
 		tell(result)
 	}
 	cmd := binary.Command(run, args...)
@@ -193,9 +194,9 @@ func (r *Runner) Run(ctx context.Context, batch runner.Batch, observer runner.Ob
 
 // choose returns the names to run and to skip, so that just the given tests run. The first time
 // that a split test is run, it is as a whole less its other collected subtests: so subtests that are
-// new run too, and early.
-func (r *Runner) choose(tests []*runner.Test) (run, skip []string) {
-	chosen := map[string]bool{}
+// new run too, and early. So it is in a fresh batch, which may be there to try one of those again.
+func (r *Runner) choose(batch runner.Batch) (run, skip []string) {
+	tests, chosen := batch.Tests, map[string]bool{}
 	for _, test := range tests {
 		chosen[test.Name] = true
 	}
@@ -211,11 +212,11 @@ func (r *Runner) choose(tests []*runner.Test) (run, skip []string) {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(r.subtests[parentID]), func(name string) bool { return chosen[name] })
-		if r.entered[parentID] && len(others) > 0 {
+		if r.entered[parentID] && !batch.Fresh && len(others) > 0 {
 			run = append(run, test.Name)
 			continue
 		}
-		whole[parent], r.entered[parentID] = true, true
+		whole[parent] = true
 		run, skip = append(run, parent), append(skip, others...)
 	}
 	return run, skip

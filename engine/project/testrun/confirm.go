@@ -33,7 +33,7 @@ const (
 // done if it is quick. Otherwise only the failure of a trustworthy test is taken for real, and only if
 // no company that it has had can be the cause, and no quick predecessor is the cure.
 func (r *run) confirm(ctx context.Context, f failure) verdict {
-	if f.status == runner.Hung || r.Retries > 0 {
+	if f.status == runner.Hung || r.Retries > 0 || r.newSiblingFailed(f.Test) {
 		return undecided
 	}
 	prefix, exact := r.prefix(f.Test)

@@ -82,16 +82,12 @@ func (r *run) settle(ctx context.Context, f failure) {
 			return
 		}
 	}
-	if r.Ordered || r.Only != nil || f.status == runner.Hung {
-		return
-	}
-	prefix, _ := r.prefix(f.Test)
-	cheap := r.checkSeconds(prefix) <= quickCheck
-	if r.ranAfterPrefix(f, prefix) || !cheap && r.trustworthy(f.Test) {
+	company := r.originalCompany(f)
+	if company == nil {
 		return
 	}
 	failed := *r.byID[r.failedID(f)]
-	if r.runAgain(ctx, Check, f.Test, prefix) != passes {
+	if r.runAgain(ctx, Check, f.Test, company) != passes {
 		return
 	}
 	// It passes in the original order. If it now passes where it failed too, it is merely flaky, which fails a run.
@@ -104,14 +100,40 @@ func (r *run) settle(ctx context.Context, f failure) {
 	}
 }
 
+// originalCompany returns the tests to run for a failure to be seen as the full pass would have it, or
+// nil if it stands as it is. Under any order, a new subtest may have its siblings.
+func (r *run) originalCompany(f failure) []*runner.Test {
+	if f.status == runner.Hung {
+		return nil
+	}
+	if r.newSiblingFailed(f.Test) {
+		return slices.DeleteFunc(slices.Clone(r.inUnit[f.Unit]), func(test *runner.Test) bool {
+			return !related(test.ID, parentID(f.Test))
+		})
+	}
+	if r.Ordered || r.Only != nil {
+		return nil
+	}
+	prefix, _ := r.prefix(f.Test)
+	cheap := r.checkSeconds(prefix) <= quickCheck
+	if r.ranAfterPrefix(f, prefix) || !cheap && r.trustworthy(f.Test) {
+		return nil
+	}
+	return prefix
+}
+
 // failedID returns the id of the result that made a failure, which is that of its parent if it is a subtest that passed.
 func (r *run) failedID(f failure) string {
 	outcome := r.byID[f.ID]
 	if outcome != nil && outcome.Status.Bad() {
 		return f.ID
 	}
-	parent, _, _ := strings.Cut(f.Name, "/")
-	return strings.TrimSuffix(f.ID, f.Name) + parent
+	return parentID(f.Test)
+}
+
+func parentID(subtest *runner.Test) string {
+	parent, _, _ := strings.Cut(subtest.Name, "/")
+	return strings.TrimSuffix(subtest.ID, subtest.Name) + parent
 }
 
 // withPrerequisites adds the tests that collect found some tests to need, unless their process has

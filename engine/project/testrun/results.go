@@ -47,7 +47,7 @@ func (r *run) observer(phase Phase) runner.Observer {
 
 // testEnded records a result, and tells of it.
 func (r *run) testEnded(phase Phase, result runner.Result) {
-	if r.offRecord || r.recheck != nil && !related(result.ID, r.recheck.ID) {
+	if r.offRecord || r.recheck != nil && !r.concernsRecheck(result) {
 		return
 	}
 	outcome := r.byID[result.ID]
@@ -80,6 +80,26 @@ func (r *run) testEnded(phase Phase, result runner.Result) {
 	}
 	outcome.Result, outcome.Phase = result, phase
 	r.handle(TestEnded{Result: result, Phase: phase, Listed: outcome.Listed})
+}
+
+// concernsRecheck reports whether a result is that of the test being checked, of its parent or its
+// subtests, or of a sibling that collect never saw, which runs with it.
+func (r *run) concernsRecheck(result runner.Result) bool {
+	return related(result.ID, r.recheck.ID) || r.isNewSibling(result, r.recheck)
+}
+
+// isNewSibling reports whether a result is of a subtest that collect never saw, beside one that it did.
+func (r *run) isNewSibling(result runner.Result, subtest *runner.Test) bool {
+	isCollected := func(test *runner.Test) bool { return related(result.ID, test.ID) }
+	isSibling := result.Parent != "" && related(result.Parent, subtest.ID)
+	return isSibling && !slices.ContainsFunc(r.inUnit[subtest.Unit], isCollected)
+}
+
+// newSiblingFailed reports whether such a subtest has failed. It may only have lacked the siblings before it.
+func (r *run) newSiblingFailed(subtest *runner.Test) bool {
+	return slices.ContainsFunc(r.report.Outcomes, func(outcome *Outcome) bool {
+		return outcome.Status.Bad() && r.isNewSibling(outcome.Result, subtest)
+	})
 }
 
 // replaces reports whether a further result of a test takes the place of the one that it has. The
@@ -207,7 +227,10 @@ func (r *run) sample(outcome *Outcome) (sample history.Sample, counts bool) {
 		sample.Collected = r.plan.Suite.Tests[t].Seconds
 	}
 	cached := r.units[outcome.Unit].Cached
-	if cached || outcome.Shared {
+	// Below go test's rounding, a time is that between two lines of output, which may arrive together. Collect's is better.
+	const rounding = 0.005
+	tooFine := r.habits.ProcessPerBatch && sample.Collected > 0 && max(sample.Seconds, sample.Collected) < rounding
+	if cached || outcome.Shared || tooFine {
 		sample.Seconds = 0
 	}
 	switch {
