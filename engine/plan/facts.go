@@ -161,7 +161,7 @@ func (f *facts) Users(file string) []int32 {
 func (f *facts) Unreached() (files []string) {
 	reached := map[string]bool{}
 	for _, change := range f.evidence.Files {
-		reached[change.File] = reached[change.File] || len(f.tests(change.Tests)) > 0
+		reached[change.File] = reached[change.File] || len(change.Tests) > 0
 	}
 	for file := range reached {
 		if !reached[file] {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"frontload/engine/project/collect/measure"
+	"frontload/ui/chart"
 	"frontload/ui/theme"
 )
 
@@ -69,7 +70,7 @@ func (m *collectMeter) draw() {
 	m.line.update(func() string {
 		bar := ""
 		if now.Total > 0 {
-			bar = " " + theme.Bar(theme.Best, float64(now.Done)/float64(now.Total), 24)
+			bar = " " + chart.Meter(theme.Best, float64(now.Done)/float64(now.Total), 24)
 		}
 		return theme.Faint.Paint(elapsed) + " " + string(now.Stage) + bar + describeCount(now)
 	})

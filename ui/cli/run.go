@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -168,6 +169,7 @@ func (f *runFlags) runOnce(ctx context.Context, cmd *cobra.Command, options test
 		printer.summarise(report)
 	}
 	if f.junit != "" {
+		_ = os.MkdirAll(filepath.Dir(f.junit), 0o777) //nolint:gosec // as pytest makes it; writing tells of a failure
 		write := func(w io.Writer) error { return report.WriteJUnit(w, printer.planned.Plan.Suite.Name) }
 		err = cmp.Or(failed(format.WriteFile(f.junit, write)), err)
 	}

@@ -12,8 +12,10 @@ import (
 
 	"frontload/engine/plan"
 	"frontload/engine/project"
+	"frontload/engine/project/pytest"
 	"frontload/engine/project/runner"
 	"frontload/engine/project/testrun"
+	"frontload/ui/chart"
 	"frontload/ui/theme"
 )
 
@@ -174,7 +176,7 @@ func (p *runPrinter) beginPhase(began testrun.PhaseBegan) {
 func (p *runPrinter) start(id string) {
 	if !p.fullPass && p.ticker.line.enabled {
 		done, total := len(p.done), max(len(p.done)+1, len(p.planned.Chosen))
-		bar := theme.Bar(theme.Best, float64(done)/float64(total), 16)
+		bar := chart.Meter(theme.Best, float64(done)/float64(total), 16)
 		p.ticker.set(fmt.Sprintf("%s %s/%s %s", bar, theme.Count(done), theme.Count(total), theme.Name(id, 80)))
 	}
 }
@@ -221,6 +223,14 @@ func (p *runPrinter) summary(report *testrun.Report) (lines []string) {
 		}
 		if outcome.Status.Bad() && outcome.Listed {
 			failures = append(failures, outcome.ID)
+		}
+	}
+	for _, problem := range report.Problems {
+		module := pytest.MissedInRoot(p.project.Root, problem.Output)
+		if module != "" {
+			const advice = ": if the project relies on python -m pytest, run frontload collect --fresh"
+			lines = append(lines, "plain pytest cannot import "+module+advice)
+			break
 		}
 	}
 	if len(failures) > 0 && report.Exit != 0 {

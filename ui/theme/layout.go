@@ -1,10 +1,5 @@
 package theme
 
-import (
-	"math"
-	"strings"
-)
-
 // Block pads or cuts lines to exactly width by height cells. Like all of this file, it takes any size, even a negative one.
 func Block(lines []string, width, height int) []string {
 	block := make([]string, max(0, height))
@@ -29,14 +24,4 @@ func Beside(blocks ...[]string) []string {
 		}
 	}
 	return lines
-}
-
-// Bar draws a share, from 0 to 1, across width cells.
-func Bar(style Style, share float64, width int) string {
-	width = max(0, width)
-	full := 0
-	if share > 0 {
-		full = int(math.Round(min(share, 1) * float64(width)))
-	}
-	return style.Paint(strings.Repeat("━", full)) + Faint.Paint(strings.Repeat("─", width-full))
 }
