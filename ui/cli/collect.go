@@ -40,7 +40,8 @@ func (f *projectFlags) read(cmd *cobra.Command, args []string) (opt projectOptio
 	if f.tags != "" {
 		opt.Flags = append([]string{"-tags=" + f.tags}, opt.Flags...)
 	}
-	if opt.Timeout, err = engine.ParseDuration(f.timeout); err != nil {
+	opt.Timeout, err = engine.ParseDuration(f.timeout)
+	if err != nil {
 		return opt, fmt.Errorf("--timeout: %w", err)
 	}
 	return opt, nil

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -242,7 +243,8 @@ func (p *runPrinter) summary(report *testrun.Report) (lines []string) {
 		verdict, cause = theme.Yellow.Paint("STOPPED"), "the interrupt"
 	case report.Exit != 0:
 		verdict = theme.Alert.Paint("FAIL")
-		if p.flags.failFast || cause == "" {
+		cause = cmp.Or(cause, "the failure")
+		if p.flags.failFast {
 			cause = "--fail-fast"
 		}
 	case len(report.LeftOut) > 0:

@@ -53,6 +53,11 @@ func (r *Runner) packagesFor(ctx context.Context, pass runner.FullPass) ([]strin
 		targets, err := r.targets(ctx)
 		return slices.Concat(pass.First, targets), err
 	}
+	if r.flags.fullPassOnly() != "" && r.units == nil { // nothing has needed the list so far
+		if _, err := r.List(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
 	packages := slices.Clone(pass.First)
 	for _, unit := range r.units {
 		packages = append(packages, unit.Name)

@@ -227,10 +227,7 @@ func (r *run) sample(outcome *Outcome) (sample history.Sample, counts bool) {
 		sample.Collected = r.plan.Suite.Tests[t].Seconds
 	}
 	cached := r.units[outcome.Unit].Cached
-	// Below go test's rounding, a time is that between two lines of output, which may arrive together. Collect's is better.
-	const rounding = 0.005
-	tooFine := r.habits.ProcessPerBatch && sample.Collected > 0 && max(sample.Seconds, sample.Collected) < rounding
-	if cached || outcome.Shared || tooFine {
+	if cached || outcome.Shared {
 		sample.Seconds = 0
 	}
 	switch {
