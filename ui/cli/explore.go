@@ -43,8 +43,8 @@ func exploreCommand() *cobra.Command {
 	f := exploreFlags{input: planFlags{pinsMayBeNew: true}}
 	cmd := &cobra.Command{
 		Use:   "frontload [SUITE]",
-		Short: "Reorder a test suite so that it covers the most code in the least time",
-		Long: `frontload reorders a test suite so that it covers the most code in the least time.
+		Short: "Order a test suite so that it fails early",
+		Long: `frontload orders a test suite so that it fails early.
 With no command it opens the explorer, where you watch the search, steer it and pin tests.
 
 SUITE is a file, a folder of per-test reports, sample:NAME, or a run saved from the explorer.
@@ -52,7 +52,8 @@ Without one it is ` + format.SuiteFile + ` in the current folder or, failing tha
 		Example: `  frontload                            # the explorer
   frontload sample:go-stdlib --selection TOU4 --population 150
   frontload order sample:go-json       # the best order, with no screen
-  frontload collect && frontload run   # in a Go or pytest project`,
+  frontload collect && frontload run   # in a Go or pytest project
+  frontload lesson                     # learn how a genetic algorithm works`,
 		Args:                       cobra.MaximumNArgs(1),
 		SuggestionsMinimumDistance: 2,
 		RunE:                       f.run,

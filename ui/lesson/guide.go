@@ -133,10 +133,11 @@ func (g *Guide) midStep() bool {
 // awaited names the key that the student is to press next.
 func (g *Guide) awaited() string {
 	key := g.script[min(g.typed, len(g.script)-1)].key
-	for name, named := range namedKeys {
-		if key.Type == named {
-			return name
-		}
+	switch key.Type {
+	case tea.KeySpace:
+		return "space"
+	case tea.KeyLeft, tea.KeyRight, tea.KeyUp, tea.KeyDown:
+		return key.String() + " arrow" // in ASCII, its sign would look like another key
 	}
 	return key.String()
 }
