@@ -64,6 +64,16 @@ func TestColumnsThatAreUsedOrHarmless(t *testing.T) {
 		{"a sum with no times", "test,line,hits\na,1,1\nb,2,2\nSum,,3\n", "", "a:1 b:2"},
 		{"matrix with counts below", "test,module,r1,r2\na,db,1,0\nb,ui,1,1\nCovered by,,2,1\n", "", "a:r1 b:r1+r2"},
 		{"not tested", "test,requirement,result\na,r1,not tested\nb,r1,verified\n", "", "a: b:r1"},
+		{"nulls", "test,line\na,1\nb,NULL\nc,\\N\n", "", "a:1 b: c:"},
+		{"nulls in two columns", "test,file,line\na,x.c,1\nb,NULL,NULL\n", "", "a:x.c:1 b:"},
+		{"matrix from R", "test,r1,r2\na,1,NA\nb,NA,1\n", "", "a:r1 b:r2"},
+		{"matrix in German", "test;login;pay;Anzahl\na;WAHR;FALSCH;1\nb;FALSCH;WAHR;1\n", "", "a:login b:pay"},
+		{"totals in German", "test;line;time\na;1;2\nb;2;1\nGesamtergebnis;;3\n", "", "a:1 b:2"},
+		{"pivot table", "Count of line,Column Labels\nRow Labels,r1,r2,Grand Total\na,1,,1\nb,1,1,2\nGrand Total,2,1,3\n",
+			"", "a:r1 b:r1+r2"},
+		{"PostgreSQL's booleans", "test,line,covered\na,1,f\nb,1,t\n", "", "a: b:1"},
+		{"sqlcmd", "test line\n---- ----\na    1\nb    2\n\n(2 rows affected)\n", "", "a:1 b:2"},
+		{"row count between spaces", "test line\na    1\nb    2\n(2 rows)\n", "", "a:1 b:2"},
 		{"psql", " test | line\n------+-----\n a | 1\n b | 2\n(2 rows)\n", "", "a:1 b:2"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -103,6 +113,7 @@ func TestColumnsThatCouldChangeTheResult(t *testing.T) {
 		{"stale totals", "test,line,time\na,1,2\nb,2,1\nTotal,,9\nc,2,1\n", "", `:4: "Total" looks like a totals row`},
 		{"matrix either way", "test,T1,T2\nF1,1,0\nF2,0,1\n", "", `either the rows or the columns`},
 		{"matrix with a flag", "test,login,pay,flaky\na,1,0,1\nb,0,1,0\n", "", `"flaky" may be a requirement`},
+		{"matrix with odd words", "test,login,pay\na,yes,partly\nb,no,yes\n", "", `:2: "partly" under "pay"`},
 		{"matrix with odd marks", "test,login,pay\na,1,●\nb,0,●\n", "", `:2: "●" under "pay"`},
 		{"matrix by package", "package,test,r1,r2\npkg,a,1,0\nlib,a,0,1\n", "", `listed twice.*--columns package=test`},
 		{"bare matrix with ids.txt", "a 1 0 1\nb 0 1 0\n", "", `no header.*--columns 1=test`},
@@ -145,7 +156,7 @@ func TestUnitsOfTime(t *testing.T) {
 	for _, c := range [][2]string{
 		{"test,elapsedMs", ""}, {"test,ELAPSEDMS", ""}, {"test,wallClockMillis", ""}, {"test,latencyMs", ""},
 		{"test,Dauer [Millisekunden]", ""}, {"Run times in ms\ntest,time", ""}, {"test,time\n-,[ms]", ""},
-		{"test,t", "times:t=ms"}, {"", "times:2=ms"},
+		{"test,Время (мс)", ""}, {"test,t", "times:t=ms"}, {"", "times:2=ms"},
 	} {
 		s, err := loadTimes(c[0]+"\na,1500\nb,250\n", c[1])
 		if err != nil || summary(s) != "a=1.5/1 b=0.25/1" {
@@ -175,6 +186,8 @@ func TestOnlyKilledMutantsAreFound(t *testing.T) {
 		{"test,mutant,Ergebnis\nt1,m1,Survived\nt2,m1,Killed\nt3,m2,Killed\n", ""},
 		{"test,mutant,status\nt1,m1,0\nt2,m1,1\nt3,m2,1\n", "faults:status=hits"},
 		{"test,m1,m2\nt1,pass,pass\nt2,fail,pass\nt3,pass,fail\n", ""},
+		{"mutant,status,killedBy\nm1,Killed,t2\nm2,Killed,t3\nm3,Survived,\nm4,Survived,none\n", ""},
+		{"test,mutant,mutator\nt2,1,Math\nt3,1,Math\nt3,2,Negate\n", ""},
 		{"mutant,t1,t2,t3\nm1,0,1,0\nm2,0,0,1\n", ""},
 	} {
 		faults, _, err := LoadFaults(t.Context(), write(t, "faults.csv", c[0]), s, []string{c[1]})
@@ -185,6 +198,8 @@ func TestOnlyKilledMutantsAreFound(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"test,mutant,status\nt1,m1,0\nt2,m1,1\n":          `"status" could change the result.*faults:status=hits`,
+		"test,mutant,passed\nt1,m1,1\nt2,m1,0\n":          `opposite of hits`,
+		"id,line,test\n1,10,t1\n2,10,t2\n":                `"id" could change`,
 		"test,mutant,Ergebnis\nt1,m1,lebt\nt2,m1,tot\n":   `"Ergebnis" could change`,
 		"test,mutant,status\nt1,m1,KILLED\nt2,m1,MAYBE\n": `:3: "MAYBE" under "status"`,
 	} {

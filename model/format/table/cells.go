@@ -8,6 +8,15 @@ import (
 	"frontload/model/format/internal/number"
 )
 
+// isEmptyCell reports whether a cell has no value, or what a database, a spreadsheet or R writes for none.
+func isEmptyCell[Text string | []byte](text Text) bool {
+	switch string(text) {
+	case "", "NULL", "[NULL]", "(null)", `\N`, "NA", "<NA>", "N/A", "n/a", "#N/A":
+		return true
+	}
+	return false
+}
+
 // parseMark reads a cell that says yes or no.
 func parseMark(text []byte) (yes, ok bool) {
 	switch string(text) {
@@ -21,21 +30,26 @@ func parseMark(text []byte) (yes, ok bool) {
 		return false, true
 	case "1.0", "1,0", "1.00", "1,00", "x", "✓", "✔", "true", "yes", "y":
 		return true, true
+	// Spreadsheets write true and false in the user's language.
+	case "falsch", "faux", "falso", "onwaar", "falskt", "fałsz", "ложь", "nein", "non", "nee":
+		return false, true
+	case "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sant", "prawda", "истина", "ja", "oui", "sí":
+		return true, true
 	}
-	return false, false
+	return false, isEmptyCell(text)
 }
 
 // parseVerdict reads a word that says whether a test covered a requirement or found a fault.
 // A test that fails has found the fault, but may have covered anything.
 func parseVerdict(text string, purpose Purpose) (yes, ok bool) {
 	switch squeeze(text) {
-	case "covered", "hit", "executed", "killed", "detected", "found", "caught", "tested", "verified":
+	case "covered", "hit", "executed", "killed", "detected", "found", "caught", "tested", "verified", "okkilled":
 		return true, true
 	case "uncovered", "notcovered", "nocoverage", "miss", "missed", "nothit", "notexecuted", "survived", "alive", "live",
 		"lived", "notkilled", "undetected", "notdetected", "notfound", "equivalent", "nonviable", "notviable",
-		"escaped", "nottested", "untested", "notverified", "unverified":
+		"escaped", "nottested", "untested", "notverified", "unverified", "badsurvived":
 		return false, true
-	case "fail", "failed", "failure", "error", "timeout", "timedout", "memoryerror", "runerror":
+	case "fail", "failed", "failure", "error", "timeout", "timedout", "memoryerror", "runerror", "badtimeout":
 		return true, purpose == ForFaults
 	case "pass", "passed", "ok", "success", "skip", "skipped", "notrun", "compileerror":
 		return false, purpose == ForFaults
@@ -58,6 +72,9 @@ func (t *table) parseHits(text []byte) (yes, ok bool) {
 	}
 	if yes, ok := t.parseAnswer(text); ok {
 		return yes, true
+	}
+	if string(text) == "t" || string(text) == "f" { // PostgreSQL's true and false
+		return text[0] == 't', true
 	}
 	count := strings.TrimSuffix(string(text), "%")
 	if !isNumber(count) {

@@ -41,7 +41,8 @@ const (
 var headingPatterns = sync.OnceValue(func() []headingPattern {
 	const suffix = `s?(id|name|no|num|number|nr)?s?`
 	patterns := []headingPattern{
-		{role: testRole, text: `(test(case|method|function)?|case|tc|node)` + suffix + `|name(cd|ttd)`},
+		{role: testRole, text: `(test(case|method|function)?|case|tc|node)` + suffix +
+			`|name(cd|ttd)|killedby|killingtests?|rowlabels`},
 		{role: groupRole, text: `(test(file|class|path|package|module)|(test)?(suite|group))` + suffix},
 		{role: idRole, text: `id|name|no|nr|index|row`},
 		{role: requirementRole, text: `(covered|code|source|test)?(requirement|req|line|block|branche?|statement|stmt|` +
@@ -54,7 +55,7 @@ var headingPatterns = sync.OnceValue(func() []headingPattern {
 			`pass(ed)?|fail(ed)?|flaky|skip(ped)?|enabled|disabled|automated`},
 		{role: ignoredRole, text: `(note|remark|comment|description|owner|author|tester|tag|date|timestamp)s?|` +
 			`category|priority`},
-		{role: totalRole, text: `(grand|sub)?totals?|sum|summe|gesamt`},
+		{role: totalRole, text: `(grand|sub)?totals?|sum|summe|gesamt(ergebnis)?|anzahl|somme|suma|totale|totaal|итого`},
 	}
 	for i := range patterns {
 		patterns[i].Regexp = regexp.MustCompile(`^(` + patterns[i].text + `)$`)

@@ -216,11 +216,12 @@ func (t *table) chooseMatrixColumns(h *header) error {
 		}
 		values := t.values(h, c)
 		isMarks := every(values, t.isAnswer)
+		hasMarks := slices.ContainsFunc(values, t.isAnswer)
 		switch {
 		case c.role == unitRole && h.has(timeRole) && !isMarks:
 		case c.role == unknownRole && c.heading == "" && h.line > 0 && (len(values) == 0 || countsRows(values)):
 			c.role = ignoredRole
-		case c.role == unknownRole && (isMarks || hasDigit(c.heading) || !every(values, isWord) && !isPackage(c)):
+		case c.role == unknownRole && (isMarks || hasDigit(c.heading) || (hasMarks || !every(values, isWord)) && !isPackage(c)):
 			c.role = requirementRole // a cell that is no mark is refused when it is reached
 		case !isMarks && (len(values) > 0 || c.role != requirementRole):
 			c.role = ignoredRole

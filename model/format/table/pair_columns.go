@@ -235,6 +235,10 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 		return hitsRole, nil
 	case isRemark:
 		return ignoredRole, nil
+	case t.hints.purpose == ForFaults && isMutatorHeading(c) && namesFaults(h):
+		return ignoredRole, nil
+	case t.hints.purpose == ForFaults && squeeze(c.heading) == "id" && !namesFaults(h):
+		return 0, t.unknownColumn(c) // it may tell apart two mutants of one line
 	case (c.role == idRole || squeeze(c.heading) == "") && countsRows(values):
 		return ignoredRole, nil
 	case c.role == outcomeRole && t.hints.purpose == ForFaults && len(values) > 0:
@@ -256,6 +260,20 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 	return constantRole, nil // it may say which file a line number is in, or whether a fault was found
 }
 
+// isMutatorHeading reports whether a column is headed as the kind of change that made a mutant.
+func isMutatorHeading(c *column) bool {
+	return slices.Contains([]string{"mutator", "mutatorname", "operator", "mutationoperator"}, squeeze(c.heading))
+}
+
+// namesFaults reports whether a column gives each fault an id of its own, and not just its place in the code.
+func namesFaults(h *header) bool {
+	return slices.ContainsFunc(h.with(requirementRole, listRole), func(c *column) bool {
+		return slices.ContainsFunc([]string{"fault", "mutant", "bug", "defect"}, func(word string) bool {
+			return strings.Contains(squeeze(c.heading), word)
+		})
+	})
+}
+
 func (t *table) requirementsAreWhole(h *header) bool {
 	return slices.ContainsFunc(h.with(requirementRole, listRole), func(c *column) bool {
 		return isPlace(c) || t.namesWhole(h, c)
@@ -274,6 +292,11 @@ func countsRows(values []string) bool {
 }
 
 func (t *table) unknownColumn(c *column) error {
+	// To read a column such as "survived" as hits would count the wrong rows.
+	if yes, ok := parseVerdict(c.heading, t.hints.purpose); ok && !yes {
+		return fmt.Errorf("%s could change the result, and says the opposite of hits; remove the rows that do not count, "+
+			"and %s", c, t.hints.advice(c, "ignore"))
+	}
 	return fmt.Errorf("%s could change the result, and its heading does not say how; %s",
 		c, t.hints.advice(c, "hits", "time", "test", "requirement", "ignore"))
 }

@@ -109,7 +109,7 @@ func (r *pairReader) readPlainRow(line int, cells [][]byte) error {
 	requirementColumn := r.requirements[0].index
 	r.gatherer.test(cell(cells, 1-requirementColumn), line)
 	requirement := cell(cells, requirementColumn)
-	if len(requirement) > 0 {
+	if !isEmptyCell(requirement) {
 		r.gatherer.cover(requirement)
 	}
 	return nil
@@ -123,30 +123,42 @@ func (r *pairReader) readRow(line int, cells [][]byte) error {
 	if len(id) == 0 && r.isEmpty(cells) {
 		return nil // a totals row with no label
 	}
+	hit, err := r.isHit(cells)
+	if err != nil {
+		return err
+	}
+	if !hit && r.table.hints.purpose == ForFaults && (isEmptyCell(id) || string(id) == "none") {
+		return nil // a mutant that no test killed
+	}
 	r.gatherer.test(id, line)
 	for _, w := range r.watchers {
 		w.see(id, cells, r.table.At(line))
 	}
-	for _, c := range r.hits {
-		hit, ok := r.table.parseHits(cell(cells, c.index))
-		if !ok {
-			return fmt.Errorf("%s under %s is not a count, a mark such as x, or a word such as killed or survived; %s",
-				input.Quote(cells[c.index]), c, r.table.hints.advice(c, "ignore"))
-		}
-		if !hit {
-			return nil
-		}
-	}
-	if !r.isEmpty(cells) {
+	if hit && !r.isEmpty(cells) {
 		r.cover(cells)
 	}
 	return nil
 }
 
+// isHit reports whether every column of hits says that a row counts.
+func (r *pairReader) isHit(cells [][]byte) (bool, error) {
+	for _, c := range r.hits {
+		hit, ok := r.table.parseHits(cell(cells, c.index))
+		if !ok {
+			return false, fmt.Errorf("%s under %s is not a count, a mark such as x, or a word such as killed or survived; %s",
+				input.Quote(cells[c.index]), c, r.table.hints.advice(c, "ignore"))
+		}
+		if !hit {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
 // isEmpty reports whether a row names no requirement.
 func (r *pairReader) isEmpty(cells [][]byte) bool {
 	for _, c := range r.requirements {
-		if len(cell(cells, c.index)) > 0 {
+		if !isEmptyCell(cell(cells, c.index)) {
 			return false
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func (t *table) values(h *header, c *column) (values []string) {
 	for _, r := range t.body(h) {
 		text := cell(r.cells, c.index)
-		if text != "" {
+		if !isEmptyCell(text) {
 			values = append(values, text)
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"regexp"
 	"slices"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -62,7 +64,7 @@ func (s scanner) scan(b block, visit rowFunc) (int, error) {
 		for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
 			cells = cells[:len(cells)-1]
 		}
-		if len(cells) > 0 && line > s.skipThrough && !isHeader(cells, s.headings) {
+		if len(cells) > 0 && line > s.skipThrough && !isHeader(cells, s.headings) && !s.isRowCount(cells) {
 			if err := visit(line, cells); err != nil {
 				return line, err
 			}
@@ -77,6 +79,16 @@ func (s scanner) scan(b block, visit rowFunc) (int, error) {
 func isHeader(cells [][]byte, headings []string) bool {
 	return len(cells) == len(headings) && len(cells[0]) == len(headings[0]) && equalCells(cells, headings)
 }
+
+// isRowCount reports whether spaces have split a database's footer, such as "(3 rows affected)", into cells.
+func (s *scanner) isRowCount(cells [][]byte) bool {
+	return s.separator == ' ' && len(cells) > 1 && bytes.HasPrefix(cells[1], []byte("row")) &&
+		rowCountFooter().Match(bytes.Join(cells, []byte(" ")))
+}
+
+var rowCountFooter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\(\d+ rows?( affected)?\)|\d+ rows? (selected\.|in set.*))$`)
+})
 
 func equalCells(cells [][]byte, texts []string) bool {
 	return slices.EqualFunc(cells, texts, func(cell []byte, text string) bool { return string(cell) == text })

@@ -23,10 +23,13 @@ func isTotalLabel(id string) bool {
 
 // isSummaryLabel reports whether an id may be that of a row which sums up the others, though a test may have it too.
 func isSummaryLabel(id string) bool {
-	if len(id) <= len("covered by:") {
+	const longest = 16 // spares most ids a copy in lower case
+	if len(id) <= longest {
 		switch strings.ToLower(strings.TrimSuffix(id, ":")) {
 		case "sum", "all", "overall", "average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count",
-			"covered", "covered by", "coverage":
+			"covered", "covered by", "coverage",
+			"gesamtergebnis", "insgesamt", "mittelwert", "durchschnitt", "total général", "somme", "moyenne",
+			"total general", "suma", "promedio", "total geral", "soma", "totale", "totaal", "итого", "合计", "总计", "合計":
 			return true
 		}
 	}

@@ -19,11 +19,12 @@ func UnitNamed(word string) (unit time.Duration, ok bool) {
 	case "us", "µs", "μs", "usec", "usecs", "micros", "microsecond", "microseconds":
 		return time.Microsecond, true
 	case "ms", "msec", "msecs", "milli", "millis", "millisec", "millisecs", "millisecond", "milliseconds",
-		"millisekunden", "millisecondes", "milisegundos":
+		"millisekunden", "millisecondes", "milisegundos", "milissegundos", "millisecondi", "milliseconden",
+		"мс", "毫秒", "ミリ秒":
 		return time.Millisecond, true
 	case "s", "sec", "secs", "second", "seconds", "sek", "sekunden", "secondes", "segundos":
 		return time.Second, true
-	case "m", "min", "mins", "minute", "minutes", "minuten", "minutos":
+	case "m", "min", "mins", "minute", "minutes", "minuten", "minutos", "minuti", "мин", "分钟":
 		return time.Minute, true
 	case "h", "hr", "hrs", "hour", "hours", "stunden", "heures", "horas":
 		return time.Hour, true
