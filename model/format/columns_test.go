@@ -188,6 +188,7 @@ func TestOnlyKilledMutantsAreFound(t *testing.T) {
 		{"test,m1,m2\nt1,pass,pass\nt2,fail,pass\nt3,pass,fail\n", ""},
 		{"mutant,status,killedBy\nm1,Killed,t2\nm2,Killed,t3\nm3,Survived,\nm4,Survived,none\n", ""},
 		{"test,mutant,mutator\nt2,1,Math\nt3,1,Math\nt3,2,Negate\n", ""},
+		{"id,mutatorName,status,killedBy\n1,Block,Killed,t2\n2,Block,Killed,t3\n3,Equality,CompileError,\n", ""},
 		{"mutant,t1,t2,t3\nm1,0,1,0\nm2,0,0,1\n", ""},
 	} {
 		faults, _, err := LoadFaults(t.Context(), write(t, "faults.csv", c[0]), s, []string{c[1]})

@@ -237,7 +237,7 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 		return ignoredRole, nil
 	case t.hints.purpose == ForFaults && isMutatorHeading(c) && namesFaults(h):
 		return ignoredRole, nil
-	case t.hints.purpose == ForFaults && squeeze(c.heading) == "id" && !namesFaults(h):
+	case t.hints.purpose == ForFaults && isIDHeading(c) && !namesFaults(h):
 		return 0, t.unknownColumn(c) // it may tell apart two mutants of one line
 	case (c.role == idRole || squeeze(c.heading) == "") && countsRows(values):
 		return ignoredRole, nil
@@ -260,6 +260,19 @@ func (t *table) roleOfExtra(h *header, c *column) (role, error) {
 	return constantRole, nil // it may say which file a line number is in, or whether a fault was found
 }
 
+// takeMutantIDs uses an "id" column for the faults where the tests are under "killed by", since each row is a mutant.
+func (h *header) takeMutantIDs() {
+	tests := h.testColumn()
+	if tests == nil || !strings.HasPrefix(squeeze(tests.heading), "kill") || namesFaults(h) {
+		return
+	}
+	for _, c := range filter(h.with(idRole), isIDHeading) {
+		c.role = requirementRole
+	}
+}
+
+func isIDHeading(c *column) bool { return squeeze(c.heading) == "id" }
+
 // isMutatorHeading reports whether a column is headed as the kind of change that made a mutant.
 func isMutatorHeading(c *column) bool {
 	return slices.Contains([]string{"mutator", "mutatorname", "operator", "mutationoperator"}, squeeze(c.heading))
@@ -268,7 +281,7 @@ func isMutatorHeading(c *column) bool {
 // namesFaults reports whether a column gives each fault an id of its own, and not just its place in the code.
 func namesFaults(h *header) bool {
 	return slices.ContainsFunc(h.with(requirementRole, listRole), func(c *column) bool {
-		return slices.ContainsFunc([]string{"fault", "mutant", "bug", "defect"}, func(word string) bool {
+		return isIDHeading(c) || slices.ContainsFunc([]string{"fault", "mutant", "bug", "defect"}, func(word string) bool {
 			return strings.Contains(squeeze(c.heading), word)
 		})
 	})

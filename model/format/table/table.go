@@ -58,6 +58,9 @@ func (t *table) readCoverage(h *header) (*input.Listing, error) {
 	if h == nil {
 		h = t.findMatrixHeader()
 	}
+	if h != nil && t.hints.purpose == ForFaults {
+		h.takeMutantIDs()
+	}
 	switch {
 	case h != nil && t.isMatrix(h):
 		return t.readMatrix(h)
