@@ -373,4 +373,6 @@ def turn_off_options(options: dict[str, object]) -> None:
     options.update(numprocesses=0, dist="no", tx=[], looponfail=False, maxfail=0, usepdb=False, trace=False)
     if not SETTINGS["reports"]:
         options.update({name: off for name, off in NO_REPORTS.items() if name in options})
-        options["no_summary"] = True
+        options["warn_unused_snapshots"] = True  # syrupy takes those of tests that did not run for unused
+        if not SETTINGS["verdict"]:
+            options["no_summary"] = True

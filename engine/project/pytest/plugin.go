@@ -32,6 +32,8 @@ type settings struct {
 	Shard   *runner.Shard `json:"shard"`
 	Retries int           `json:"retries"`
 	Reports bool          `json:"reports"`
+	// Verdict says that the exit status of a batch process counts, so that every hook that can set it must run.
+	Verdict bool `json:"verdict"`
 	// Subtests asks to be told of those that pass too.
 	Subtests bool `json:"subtests"`
 	// Spare asks for a copy of the process, in which a batch can start afresh.

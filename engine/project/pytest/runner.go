@@ -148,9 +148,8 @@ func (r *Runner) Finish(ctx context.Context, observer runner.Observer) (forgave 
 	}
 	r.server = nil
 	exit := s.close(ctx)
-	// A session that ran only some tests may be failed for just that, as by a coverage gate.
-	ranAll := r.Reports && r.started == 1
-	if exit != nil && !s.failed && ranAll && ctx.Err() == nil {
+	// A hook may fail the session. A full pass, if one follows, will show that itself.
+	if exit != nil && !s.failed && r.NoFullPass && ctx.Err() == nil {
 		observer.UnitEnded(runner.UnitResult{Unit: "pytest", Output: runner.Explain(s.rest, exit).Error()})
 	}
 	return r.forgave || exit == nil && s.failed

@@ -53,7 +53,8 @@ func (r *Runner) startServer() (*server, error) {
 	cmd.Stdout, cmd.Stderr = childOutput, childOutput
 	mark, err := r.install(cmd, settings{
 		Replies: runner.Inherit(cmd, childOutput), Requests: runner.Inherit(cmd, childRequests),
-		Subtests: r.NoFullPass, Reports: r.Reports && r.started == 0, Spare: r.WillCheck && !r.Reports,
+		Subtests: r.NoFullPass, Verdict: r.NoFullPass,
+		Reports: r.Reports && r.started == 0, Spare: r.WillCheck && !r.Reports,
 	})
 	s := &server{requests: requests, messages: make(chan message)}
 	if err == nil {
