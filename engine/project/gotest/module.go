@@ -105,7 +105,7 @@ func (m *Module) targets(ctx context.Context) ([]string, error) {
 
 // A Package is what go list says of a package, with its tests.
 type Package struct {
-	Dir, ImportPath, Name     string
+	Dir, ImportPath           string
 	TestGoFiles, XTestGoFiles []string
 	// Tests are the top-level tests that the flags select, in the order in which go test runs them.
 	Tests []*runner.Test `json:"-"`
@@ -121,7 +121,7 @@ func (m *Module) Packages(ctx context.Context) ([]*Package, error) {
 		return nil, err
 	}
 	// With -find the go command does not load dependencies, which takes most of its time.
-	options := []string{"-e", "-find", "-json=Dir,ImportPath,Name,TestGoFiles,XTestGoFiles", "--"}
+	options := []string{"-e", "-find", "-json=Dir,ImportPath,TestGoFiles,XTestGoFiles", "--"}
 	packages, err := goList[Package](ctx, m, append(options, targets...)...)
 	if err != nil {
 		return nil, err

@@ -104,9 +104,6 @@ func Start(ctx context.Context, p *project.Project, options Options) *Run {
 // Events returns the run's events. The channel is closed after Finished. The run waits while it is full.
 func (r *Run) Events() <-chan Event { return r.events }
 
-// Stop ends the run and its processes, without waiting for that. Finished still follows.
-func (r *Run) Stop() { r.stop() }
-
 // Close stops the run, drops its remaining events, and returns once no process or temporary file is left.
 func (r *Run) Close() {
 	r.stop()

@@ -150,8 +150,9 @@ func TestReorderAndStopReachWhatHasNotStarted(t *testing.T) {
 	f.onBatch = func() {
 		run := <-started
 		started <- run
-		if run.Reorder([]string{"d.D", "c.C", "b.B", "a.A"}, model.Pins{}); len(f.log) == 2 {
-			run.Stop()
+		run.Reorder([]string{"d.D", "c.C", "b.B", "a.A"}, model.Pins{})
+		if len(f.log) == 2 {
+			run.stop()
 		}
 	}
 	run := Start(t.Context(), f.project, Options{Ordered: true, Order: []string{"a.A", "b.B", "c.C", "d.D"}})

@@ -35,7 +35,8 @@ func (m *module) undoLineDirectives(file string, r *model.Requirement) (compiled
 		}
 		ends := g.lines[r.EndLine]
 		r.Line, r.EndLine = starts[0], starts[0]
-		if at, _ := slices.BinarySearch(ends, r.Line); at < len(ends) {
+		at, _ := slices.BinarySearch(ends, r.Line)
+		if at < len(ends) {
 			r.EndLine = ends[at]
 		}
 		return g.path
@@ -72,7 +73,8 @@ func readGenerated(path string, text []byte) *generatedFile {
 		for line := file.PositionFor(body.Lbrace, false).Line; line <= last; line++ {
 			alias := file.Position(file.LineStart(line))
 			g.lines[int32(alias.Line)] = append(g.lines[int32(alias.Line)], int32(line))
-			if name := filepath.Base(alias.Filename); !slices.Contains(g.aliases, name) {
+			name := filepath.Base(alias.Filename)
+			if !slices.Contains(g.aliases, name) {
 				g.aliases = append(g.aliases, name)
 			}
 		}

@@ -72,7 +72,8 @@ func open(ctx context.Context, request *measure.Request) (*module, []*gotest.Pac
 		return nil, nil, err
 	}
 	m := &module{Request: request, tool: tool}
-	if limit := tool.Flag("timeout"); limit != "" {
+	limit := tool.Flag("timeout")
+	if limit != "" {
 		m.Timeout, err = time.ParseDuration(limit)
 		if err != nil {
 			return nil, nil, fmt.Errorf("go test's -timeout: %w", err)
@@ -95,7 +96,8 @@ func open(ctx context.Context, request *measure.Request) (*module, []*gotest.Pac
 	})
 	err = group.Wait()
 	for _, p := range packages {
-		if _, missing := os.Stat(p.Dir); missing != nil && err == nil {
+		_, missing := os.Stat(p.Dir)
+		if missing != nil && err == nil {
 			err = fmt.Errorf("there is no Go package %s", p.ImportPath)
 		}
 	}

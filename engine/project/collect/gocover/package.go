@@ -51,7 +51,8 @@ func newPackageJob(m *module, p *gotest.Package) *packageJob {
 	j := &packageJob{module: m, Package: p, blocks: map[string]int32{}}
 	j.unit = &measure.Unit{Path: m.tool.Relative(p.Dir), Prefix: p.ImportPath + "."}
 	known := map[string][]*measure.Test{}
-	if was := m.Known[j.unit.Path]; was != nil && was.Prefix == j.unit.Prefix {
+	was := m.Known[j.unit.Path]
+	if was != nil && was.Prefix == j.unit.Prefix {
 		j.unit.Startup = was.Startup
 		for _, piece := range was.Tests {
 			name, _, _ := strings.Cut(j.nameOf(piece.ID), "/")
@@ -233,7 +234,8 @@ func (j *packageJob) recheckWithoutCoverage(ctx context.Context, fresh []*topLev
 	defer os.Remove(plain.Path) //nolint:errcheck // the scratch folder goes in the end
 	rechecked, _ := j.runTogether(ctx, plain, failures)
 	for _, id := range failures {
-		if result := rechecked[id]; result.Status == runner.Passed {
+		result := rechecked[id]
+		if result.Status == runner.Passed {
 			result.Status, result.Reason = runner.Failed, onlyWithoutCoverage
 			results[id] = result
 		}
