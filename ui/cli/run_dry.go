@@ -86,6 +86,7 @@ func (p *runPrinter) reasons() []string {
 		}
 	}
 	reasons, gains := make([]string, len(order)), suite.Coverage().Gains(order)
+	changed := changedFunctions(made.Evidence)
 	for position, t := range order {
 		id := suite.Tests[t].ID
 		var parts []string
@@ -97,6 +98,10 @@ func (p *runPrinter) reasons() []string {
 			parts = append(parts, "adds "+theme.Plural(gains[position], suite.Noun()))
 		default:
 			parts = append(parts, "adds no coverage")
+		}
+		function, _, isCase := strings.Cut(id, "[")
+		if isCase && changed[function] && made.Reasons()[t]&plan.NewTest != 0 {
+			parts = append(parts, "a case of a changed test")
 		}
 		if other, needed := neededBy[id]; needed {
 			parts = append(parts, "needed by "+other)
@@ -111,4 +116,23 @@ func (p *runPrinter) reasons() []string {
 		reasons[t] = strings.Join(parts, ", ")
 	}
 	return reasons
+}
+
+// changedFunctions returns the ids, less their parameters, of the tests that are edited or use what changed.
+// An edit to a row of pytest's parametrize gives its case a new id, of which nothing else is known.
+func changedFunctions(evidence plan.Evidence) map[string]bool {
+	changed := map[string]bool{}
+	add := func(ids ...string) {
+		for _, id := range ids {
+			function, _, _ := strings.Cut(id, "[")
+			changed[function] = true
+		}
+	}
+	for _, edited := range evidence.Edited {
+		add(edited.ID)
+	}
+	for _, file := range evidence.Files {
+		add(file.Tests...)
+	}
+	return changed
 }

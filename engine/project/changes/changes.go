@@ -132,7 +132,8 @@ func committedVersion(ctx context.Context, tree *Tree, p *model.Project, base st
 		return then, nil
 	}
 	noted, _ := checkoutStore(tree.root).Load() // HEAD serves without it
-	if commit := cmp.Or(p.Commit, noted.Commit); commit != "" {
+	commit := cmp.Or(p.Commit, noted.Commit)
+	if commit != "" {
 		if then, err := diffFrom(ctx, tree, commit); err == nil {
 			return then, nil
 		}

@@ -41,7 +41,8 @@ func findEmbeddings(code []*file) (directives []embedding) {
 func (e embedding) embeds(name string) bool {
 	for ; name != "." && name != "/"; name = path.Dir(name) {
 		for _, pattern := range e.patterns {
-			if matched, _ := path.Match(pattern, name); matched {
+			matched, _ := path.Match(pattern, name)
+			if matched {
 				return true
 			}
 		}

@@ -101,7 +101,8 @@ func (b *evidenceBuilder) addRequirement(r model.Requirement, edits []edit, age 
 		}
 		changed = span{max(changed.from, lines.from), min(changed.to, lines.to)}
 		entry := plan.ChangedLines{File: r.File, Line: int32(changed.from + 1), EndLine: int32(changed.to), Age: age}
-		if n := len(b.evidence.Lines); n == 0 || b.evidence.Lines[n-1] != entry {
+		n := len(b.evidence.Lines)
+		if n == 0 || b.evidence.Lines[n-1] != entry {
 			b.evidence.Lines = append(b.evidence.Lines, entry)
 		}
 	}

@@ -25,7 +25,8 @@ var moduleDirective = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 func newImportGraph(t *Tree, code []*file) *importGraph {
 	g := &importGraph{tree: t, importers: map[string][]*file{}, modules: map[string]string{}}
 	for _, f := range t.sorted(isModuleFile) {
-		if match := moduleDirective.FindSubmatch(f.text); match != nil {
+		match := moduleDirective.FindSubmatch(f.text)
+		if match != nil {
 			g.modules[path.Dir(f.path)] = string(match[1])
 		}
 	}

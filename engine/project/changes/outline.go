@@ -43,6 +43,14 @@ func (f *file) outline() []*declaration {
 	return f.declarations
 }
 
+// longStrings returns the lines of each string that takes more than one.
+func (f *file) longStrings() []span {
+	if isGo(f.path) {
+		return longGoStrings(f.text)
+	}
+	return longPythonStrings(f.text)
+}
+
 // declarationsIn returns the declarations that overlap some lines.
 func (f *file) declarationsIn(s span) []*declaration {
 	all := f.outline()

@@ -3,10 +3,12 @@ package changes
 import (
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"path"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 // outlineGo outlines as much of a Go file as parses.
@@ -97,6 +99,22 @@ func countsWithIota(node *ast.GenDecl) bool {
 		}
 	}
 	return false
+}
+
+func longGoStrings(text []byte) (found []span) {
+	source := token.NewFileSet().AddFile("", -1, len(text))
+	var tokens scanner.Scanner
+	tokens.Init(source, text, nil, 0)
+	for {
+		position, kind, literal := tokens.Scan()
+		if kind == token.EOF {
+			return found
+		}
+		if kind == token.STRING && strings.Contains(literal, "\n") {
+			first := source.PositionFor(position, false).Line
+			found = append(found, span{first - 1, first + strings.Count(literal, "\n")})
+		}
+	}
 }
 
 // goImports returns a file's package name and the paths that it imports.

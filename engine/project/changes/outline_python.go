@@ -35,6 +35,22 @@ func statements(text []byte) (all []statement) {
 	return all
 }
 
+func longPythonStrings(text []byte) (found []span) {
+	var scanner pythonScanner
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		wasOpen := scanner.quote != nil
+		scanner.continuesAfter(line)
+		if wasOpen {
+			found[len(found)-1].to = number
+		} else if scanner.quote != nil {
+			found = append(found, span{number - 1, number})
+		}
+	}
+	return found
+}
+
 // A pythonScanner follows brackets and strings from line to line.
 type pythonScanner struct {
 	depth int
@@ -80,6 +96,7 @@ var (
 	definition  = regexp.MustCompile(`^(?:async\s+)?(def|class)\s+([\pL\pN_]+)`)
 	assignment  = regexp.MustCompile(`^(?:type\s+)?([\pL\pN_, ]+)(?::\s*[^\s#]|[-+*|&]?=[^=])`)
 	scriptGuard = regexp.MustCompile(`^if\s+__name__\s*==`)
+	fixtureName = regexp.MustCompile(`(?s)fixture\(.*\bname\s*=\s*["'](\w+)`)
 	docstring   = regexp.MustCompile(`^[rRuU]?["']`)
 )
 
@@ -138,6 +155,10 @@ func describeFunction(d *declaration, name string, decorators []statement) {
 	for _, decorator := range decorators {
 		d.cached = d.cached || bytes.Contains(decorator.text, []byte("cache")) || bytes.Contains(decorator.text, []byte("memo"))
 		d.implicit = d.implicit || d.owner == "" && bytes.Contains(decorator.text, []byte("autouse"))
+		alias := fixtureName.FindSubmatch(decorator.text)
+		if alias != nil {
+			d.names = append(d.names, string(alias[1]))
+		}
 	}
 }
 
@@ -173,7 +194,8 @@ func describeStatement(d *declaration, text []byte) {
 	case "if", "elif", "for", "while", "with", "except", "assert", "raise", "del":
 		d.implicit = d.owner == "" && !slices.Contains(all, "TYPE_CHECKING")
 	default:
-		if targets := assignment.FindSubmatch(text); targets != nil {
+		targets := assignment.FindSubmatch(text)
+		if targets != nil {
 			d.names = words(targets[1])
 			d.implicit = slices.Contains(implicitNames, all[0]) && d.owner == ""
 		} else {

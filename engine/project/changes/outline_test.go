@@ -107,3 +107,22 @@ func FuzzTrace(f *testing.F) {
 		})
 	})
 }
+
+func TestLongStrings(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.go": "package a // `\nconst s = `\n// text\n`\n// comment\n",
+		"a.py": "# '''\ns = '''\n# text\n'''\n# comment\n",
+	} {
+		got := (&file{path: name, text: []byte(text)}).longStrings()
+		if !slices.Equal(got, []span{{1, 4}}) {
+			t.Errorf("%s has long strings at %v", name, got)
+		}
+	}
+}
+
+func TestAFixtureHasTheNameThatItIsGiven(t *testing.T) {
+	got := outlinePython([]byte("@pytest.fixture(scope='module', name='db')\ndef make_db(): pass\n"))[0].names
+	if !slices.Equal(got, []string{"make_db", "db"}) {
+		t.Errorf("its names are %v", got)
+	}
+}

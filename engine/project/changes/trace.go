@@ -86,9 +86,14 @@ func (t *tracer) traceCode(m *impact, f *file, edits []edit) {
 	if isPython(f.path) {
 		python = statements(f.text)
 	}
+	literals := sync.OnceValue(f.longStrings)
 	for i, e := range edits {
+		if e.kind == comment && slices.ContainsFunc(literals(), e.now.overlaps) {
+			e.kind, edits[i].kind = nested, nested // in a string, it only looks like a comment or a blank line
+		}
 		covered := t.requirementsIn(f, e.collected)
-		if whole := wholeStatements(python, e.now); len(covered) == 0 && whole != e.now && e.kind != comment {
+		whole := wholeStatements(python, e.now)
+		if len(covered) == 0 && whole != e.now && e.kind != comment {
 			collected := t.collectedLines(f, whole)
 			covered = t.requirementsIn(f, collected)
 			if len(covered) > 0 {
@@ -99,7 +104,8 @@ func (t *tracer) traceCode(m *impact, f *file, edits []edit) {
 		declarations := f.declarationsIn(e.now)
 		if bytes.Contains(f.textOf(e.now), []byte("//go:")) {
 			e.kind = topLevel
-			if d := f.declarationAfter(e.now); d != nil && len(declarations) == 0 {
+			d := f.declarationAfter(e.now)
+			if d != nil && len(declarations) == 0 {
 				declarations = []*declaration{d}
 			}
 		}
@@ -120,7 +126,7 @@ func (t *tracer) traceCode(m *impact, f *file, edits []edit) {
 			t.traceDeclaration(m, f, d, e)
 		}
 		if len(declarations)+len(covered)+len(edited) == 0 && !isDocumentation(f, e) {
-			t.traceRemoval(m, f, e)
+			t.traceRemoval(m, f, e, len(edits) == 1)
 		}
 	}
 	if isCodeChange {
@@ -141,17 +147,22 @@ func hasCode(f *file, now span) bool {
 }
 
 // traceRemoval handles lines that are gone, of which only the place is known.
-func (t *tracer) traceRemoval(m *impact, f *file, e edit) {
+// isAlone says that the file has no other edit.
+func (t *tracer) traceRemoval(m *impact, f *file, e edit, isAlone bool) {
 	neighbours := f.declarationsIn(e.now.widened())
 	if slices.ContainsFunc(neighbours, func(d *declaration) bool { return d.kind == importing }) {
-		return // an import goes with its last use, which is an edit of its own
+		// Most imports go with their last use, which is an edit of its own. Others pass a name on, or register something.
+		if isAlone {
+			t.addFileUsers(m, f, true)
+		}
+		return
 	}
 	if e.kind == nested && len(neighbours) > 0 {
 		// It was the last part of a function or class, or one of a group.
 		t.traceDeclaration(m, f, neighbours[0], e)
 		return
 	}
-	t.addFileUsers(m, f, !f.exists())
+	t.addFileUsers(m, f, !f.exists() || len(t.requirements[t.collectedName(f)]) == 0 && !t.isTestCode(f))
 }
 
 var caseClause = regexp.MustCompile(`(?m)^\s*(case |default:)`)
@@ -161,11 +172,13 @@ func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
 	changed := span{max(collected.from, e.collected.from), min(collected.to, e.collected.to)}
 	isNew := e.collected.empty() && e.now.contains(d.lines)
 	if d.kind == function && !isNew {
-		if subtests := t.testsCalled(f, d.names[0]); d.owner != "" && len(subtests) > 0 {
+		subtests := t.testsCalled(f, d.names[0])
+		if d.owner != "" && len(subtests) > 0 {
 			m.edited = append(m.edited, subtests...)
 			return
 		}
-		if tests := t.testsIn(f, collected); len(tests) > 0 {
+		tests := t.testsIn(f, collected)
+		if len(tests) > 0 {
 			m.edited = append(m.edited, tests...)
 			return
 		}
@@ -210,7 +223,8 @@ func (t *tracer) traceDeclaration(m *impact, f *file, d *declaration, e edit) {
 	t.addImporters(m, f, search.implicit)
 	// Names do not show every use: reflection and getattr find things by other means.
 	isUnseen := d.kind == value || d.kind == function && !t.isMeasured(f)
-	if isUnseen && !isNew {
+	isTestTable := d.kind == value && d.class.empty() && t.isTestCode(f) && !search.found.empty() && t.effort <= t.allowed
+	if isUnseen && !isNew && !isTestTable {
 		t.addFileUsers(m, f, search.found.empty() || t.effort > t.allowed)
 	}
 }
@@ -226,7 +240,7 @@ func (d *declaration) title() string {
 	return d.names[0]
 }
 
-// addFileUsers adds the tests that run any of a file or, if there are none or widely is set, that import it.
+// addFileUsers adds the tests that run any of a file and, if widely is set, those that import it.
 func (t *tracer) addFileUsers(m *impact, f *file, widely bool) {
 	name := t.collectedName(f)
 	users := reach{t.testsWhere(func(other string) bool { return other == name }), t.requirements[name]}

@@ -22,7 +22,8 @@ func (t *tracer) traceModuleFile(m *impact, f *file, edits []edit) {
 				continue
 			}
 			var importers []*file
-			if match := modulePath.FindSubmatch(line); match != nil {
+			match := modulePath.FindSubmatch(line)
+			if match != nil {
 				importers = t.imports().importersOfModule(string(match[1]))
 				tests := t.testsLoading(t.imports().dependents(importers...)...)
 				m.direct.add(reach{tests: tests}, "imports "+string(match[1])+", changed in "+f.path)

@@ -45,7 +45,8 @@ func (t *Tree) Hashes(named []string) map[string][]byte {
 	t.read(names)
 	hashes := make(map[string][]byte, len(names))
 	for _, name := range names {
-		if f := t.files[name]; f.exists() && !isOwn(name) {
+		f := t.files[name]
+		if f.exists() && !isOwn(name) {
 			hashes[name] = f.hashes
 		}
 	}

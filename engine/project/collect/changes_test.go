@@ -245,6 +245,7 @@ func TestPythonChanges(t *testing.T) {
 	some := func(direct string) marks { return marks{direct, someIndirect, ""} }
 	inFolder := slices.DeleteFunc(f.names(), func(name string) bool { return name == "test_filler" })
 	slices.Sort(inFolder)
+	importingTax := strings.Replace(strings.Join(inFolder, " "), " test_importer", "", 1)
 	f.checkEdits(map[string]editCase{
 		"covered line":             {tax, "min(x", "max(x", marks{direct: "test_clamp"}},
 		"default argument":         {tax, "floor=0", "floor=1", marks{direct: "test_clamp"}},
@@ -252,6 +253,8 @@ func TestPythonChanges(t *testing.T) {
 		"docstring":                {"app/conf.py", "Settings", "Options", marks{unreached: "app/conf.py"}},
 		"class attribute":          {"app/conf.py", "= 3", "= 4", marks{direct: "test_conf"}},
 		"constant":                 {"app/consts.py", "10", "11", marks{direct: "test_clamp"}},
+		"constant taken out":       {"app/consts.py", "LIMIT = 10\n", "", marks{indirect: strings.Join(inFolder, " ")}},
+		"import taken out":         {tax, "from .consts import LIMIT\n", "", marks{indirect: importingTax}},
 		"renamed constant":         {"app/consts.py", "5", "6", marks{direct: "test_size"}},
 		"session fixture":          {db, `"b": 2`, `"b": 3`, marks{direct: "test_built_a test_built_b"}},
 		"cached function":          {db, `"y": 2`, `"y": 3`, marks{direct: "test_table_x test_table_y"}},
