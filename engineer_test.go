@@ -169,6 +169,9 @@ func launchInProject(tb testing.TB, dir string, env []string, args ...string) *t
 }
 
 func TestAnEngineerCollectsWeighsRunsBreaksMendsAndWrites(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("$EDITOR needs a shell")
+	}
 	for name, s := range shops {
 		t.Run(name, func(t *testing.T) {
 			dir, edited := s.create(t), filepath.Join(t.TempDir(), "edited")
