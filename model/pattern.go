@@ -99,3 +99,42 @@ func (m *Matcher) Expand(p Pins) (Pins, error) {
 	}
 	return q, nil
 }
+
+// An Entry is one item of the list that opens or closes an order: a test's id or, where Pattern is set, a pattern.
+type Entry struct {
+	ID      string
+	Pattern *Pattern
+}
+
+// Entries returns the ids and patterns that are pinned first, or those pinned last, in running order.
+func (p Pins) Entries(last bool) []Entry {
+	ids := p.First
+	if last {
+		ids = p.Last
+	}
+	var entries []Entry
+	for _, id := range ids {
+		entries = append(entries, Entry{ID: id})
+	}
+	for _, pattern := range slices.Backward(p.Patterns) {
+		if pattern.Last == last {
+			entries = slices.Insert(entries, min(pattern.Index, len(ids)), Entry{Pattern: &pattern})
+		}
+	}
+	return entries
+}
+
+// Append adds an entry to the end of one of those lists. It sets a pattern's Last and Index to match.
+func (p *Pins) Append(last bool, entry Entry) {
+	ids := &p.First
+	if last {
+		ids = &p.Last
+	}
+	if entry.Pattern == nil {
+		*ids = append(*ids, entry.ID)
+		return
+	}
+	pattern := *entry.Pattern
+	pattern.Last, pattern.Index = last, len(*ids)
+	p.Patterns = append(p.Patterns, pattern)
+}

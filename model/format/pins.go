@@ -52,8 +52,8 @@ func WritePins(path string, pins model.Pins) error {
 func NewPins(pins model.Pins) Pins {
 	p := Pins{
 		Weights: jsonWeights(pins.Weights),
-		First:   joinEntries(pins.First, pins.Patterns, false),
-		Last:    joinEntries(pins.Last, pins.Patterns, true),
+		First:   newEntries(pins.Entries(false)),
+		Last:    newEntries(pins.Entries(true)),
 		At:      map[int]jsonID{},
 	}
 	for position, id := range pins.At {
@@ -67,14 +67,12 @@ func NewPins(pins model.Pins) Pins {
 
 // Model converts pins that were read.
 func (p Pins) Model() model.Pins {
-	first, firstPatterns := splitEntries(p.First, false)
-	last, lastPatterns := splitEntries(p.Last, true)
-	pins := model.Pins{
-		First:    first,
-		Last:     last,
-		At:       map[int]string{},
-		Patterns: slices.Concat(firstPatterns, lastPatterns),
-		Weights:  model.Weights(p.Weights),
+	pins := model.Pins{At: map[int]string{}, Weights: model.Weights(p.Weights)}
+	for _, entry := range p.First {
+		pins.Append(false, entry.model())
+	}
+	for _, entry := range p.Last {
+		pins.Append(true, entry.model())
 	}
 	for position, id := range p.At {
 		pins.At[position] = string(id)
@@ -85,30 +83,22 @@ func (p Pins) Model() model.Pins {
 	return pins
 }
 
-// joinEntries makes one list of the ids and the patterns that go first, or of those that go last.
-func joinEntries(ids []string, patterns []model.Pattern, last bool) (entries []jsonEntry) {
-	for _, id := range ids {
-		entries = append(entries, jsonEntry{id: jsonID(id)})
-	}
-	for _, pattern := range slices.Backward(patterns) {
-		if pattern.Last == last {
-			entry := jsonEntry{pattern: &jsonPattern{pattern.Match, pattern.Why}}
-			entries = slices.Insert(entries, min(pattern.Index, len(ids)), entry)
+func newEntries(list []model.Entry) (entries []jsonEntry) {
+	for _, e := range list {
+		entry := jsonEntry{id: jsonID(e.ID)}
+		if e.Pattern != nil {
+			entry.pattern = &jsonPattern{e.Pattern.Match, e.Pattern.Why}
 		}
+		entries = append(entries, entry)
 	}
 	return entries
 }
 
-func splitEntries(entries []jsonEntry, last bool) (ids []string, patterns []model.Pattern) {
-	for _, entry := range entries {
-		if entry.pattern == nil {
-			ids = append(ids, string(entry.id))
-			continue
-		}
-		pattern := model.Pattern{Match: entry.pattern.Match, Why: entry.pattern.Why, Last: last, Index: len(ids)}
-		patterns = append(patterns, pattern)
+func (e jsonEntry) model() model.Entry {
+	if e.pattern == nil {
+		return model.Entry{ID: string(e.id)}
 	}
-	return ids, patterns
+	return model.Entry{Pattern: &model.Pattern{Match: e.pattern.Match, Why: e.pattern.Why}}
 }
 
 // A jsonID is a test id, which may be written as a number.

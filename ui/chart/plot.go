@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -193,7 +192,7 @@ func (p Plot) drawData(area *Canvas) (names []Mark) {
 	}
 	for _, l := range p.Levels {
 		y := p.Y.Place(l.At)
-		if math.Abs(y-0.5) < 0.501 {
+		if within(y) {
 			area.Text(0, area.Row(y), strings.Repeat("┄", area.Width), l.Style.With(theme.Faint))
 			name(l, []Point{{1, y}})
 		}

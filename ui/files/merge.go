@@ -35,7 +35,9 @@ func mergePins(base, preferred, other model.Pins) (merged model.Pins, clashes []
 		if !agreed {
 			clashes = append(clashes, "the order of the pinned tests")
 		}
-		setList(&merged, list, last, places)
+		for _, s := range list {
+			merged.Append(last, s.entry(places[s].why))
+		}
 	}
 
 	pairs, _ := mergeMaps(setOf(base.Before), setOf(preferred.Before), setOf(other.Before))
@@ -84,38 +86,24 @@ func placesOf(pins model.Pins) map[subject]place {
 	return places
 }
 
-// listOf returns the tests and patterns that are pinned first, or those pinned last, in running order.
+// listOf returns the subjects that are pinned first, or those pinned last, in running order.
 func listOf(pins model.Pins, last bool) []subject {
-	ids := pins.First
-	if last {
-		ids = pins.Last
-	}
 	var list []subject
-	for _, id := range ids {
-		list = append(list, subject{name: id})
-	}
-	for _, p := range slices.Backward(pins.Patterns) {
-		if p.Last == last {
-			list = slices.Insert(list, min(p.Index, len(ids)), subject{p.Match, true})
+	for _, entry := range pins.Entries(last) {
+		if entry.Pattern == nil {
+			list = append(list, subject{name: entry.ID})
+		} else {
+			list = append(list, subject{entry.Pattern.Match, true})
 		}
 	}
 	return list
 }
 
-// setList is the inverse of listOf.
-func setList(pins *model.Pins, list []subject, last bool, places map[subject]place) {
-	ids := &pins.First
-	if last {
-		ids = &pins.Last
+func (s subject) entry(why string) model.Entry {
+	if s.pattern {
+		return model.Entry{Pattern: &model.Pattern{Match: s.name, Why: why}}
 	}
-	for _, s := range list {
-		if s.pattern {
-			pattern := model.Pattern{Match: s.name, Why: places[s].why, Last: last, Index: len(*ids)}
-			pins.Patterns = append(pins.Patterns, pattern)
-		} else {
-			*ids = append(*ids, s.name)
-		}
-	}
+	return model.Entry{ID: s.name}
 }
 
 // mergeMaps takes each key's value, or its absence, from the side that changed it.
